@@ -1,0 +1,35 @@
+cmake_minimum_required(VERSION 3.25)
+project(clcompat VERSION 0.1.0 LANGUAGES C CXX)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+find_package(OpenCL REQUIRED)
+find_package(GTest REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(fmt REQUIRED)
+find_package(Threads REQUIRED)
+
+# All that a run needs lies in one folder, laid out alike in the build tree and when installed.
+set(CLCOMPAT_HOME "${PROJECT_BINARY_DIR}/home")
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${CLCOMPAT_HOME}")
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${CLCOMPAT_HOME}")
+file(MAKE_DIRECTORY "${CLCOMPAT_HOME}")
+file(CREATE_LINK "${PROJECT_SOURCE_DIR}/kernels" "${CLCOMPAT_HOME}/kernels" SYMBOLIC)
+file(CREATE_LINK "${PROJECT_SOURCE_DIR}/harness/profiles" "${CLCOMPAT_HOME}/profiles" SYMBOLIC)
+
+# Headers and warnings only: the suites and the layer must not link to a loader.
+add_library(clcompat-base INTERFACE)
+target_include_directories(clcompat-base INTERFACE "${PROJECT_SOURCE_DIR}/harness")
+target_include_directories(clcompat-base SYSTEM INTERFACE ${OpenCL_INCLUDE_DIRS})
+target_compile_definitions(clcompat-base INTERFACE CL_TARGET_OPENCL_VERSION=300)
+target_compile_options(clcompat-base INTERFACE -Wall -Wextra)
+target_link_libraries(clcompat-base INTERFACE nlohmann_json::nlohmann_json fmt::fmt-header-only Threads::Threads)
+
+add_subdirectory(harness/layer)
+add_subdirectory(harness/api)
+add_subdirectory(suites)
+add_subdirectory(adapters/c)

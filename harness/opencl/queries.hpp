@@ -1,0 +1,35 @@
+#pragma once
+
+#include <CL/cl.h>
+
+#include <string_view>
+#include <vector>
+
+namespace clcompat {
+
+struct Query {
+  std::string_view function;
+  std::string_view name;
+  cl_uint code;
+  std::string_view type;  // as the protocol names it
+  int since;              // 120 for OpenCL 1.2
+};
+
+inline const std::vector<Query>& all_queries() {
+  static const std::vector<Query> queries{
+#define QUERY(function, name, type, since) {#function, #name, name, #type, since},
+#include "opencl/queries.def"
+#undef QUERY
+  };
+  return queries;
+}
+
+// Null for a code that core OpenCL does not define.
+inline const Query* find_query(cl_uint code) {
+  for (const auto& query : all_queries()) {
+    if (query.code == code) return &query;
+  }
+  return nullptr;
+}
+
+}  // namespace clcompat
