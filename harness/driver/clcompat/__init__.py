@@ -1,0 +1,1 @@
+"""The driver: finds devices and wrappers, runs the suites on them, and gates the results."""

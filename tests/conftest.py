@@ -1,0 +1,45 @@
+"""Fixtures for all tests."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from clcompat.home import folder
+
+ROOT = Path(__file__).resolve().parents[1]
+
+
+@pytest.fixture(scope="session")
+def home():
+    return folder()
+
+
+@pytest.fixture(scope="session")
+def clcompat_environment():
+    """The environment in which `python -m clcompat` runs this checkout."""
+    paths = [ROOT / "harness" / "driver", ROOT / "reports", *filter(None, [os.environ.get("PYTHONPATH")])]
+    return {**os.environ, "PYTHONPATH": os.pathsep.join(map(str, paths))}
+
+
+@pytest.fixture(scope="session")
+def clcompat(clcompat_environment, tmp_path_factory):
+    """Runs the command line, by default in an empty folder. `env` adds to the environment; None removes a name."""
+
+    def run(*words, cwd=None, env=None, timeout=600, **options):
+        environment = {**clcompat_environment, **(env or {})}
+        return subprocess.run(
+            [sys.executable, "-m", "clcompat", *map(str, words)],
+            cwd=cwd or tmp_path_factory.mktemp("cwd"),
+            env={name: str(value) for name, value in environment.items() if value is not None},
+            timeout=timeout,
+            capture_output=True,
+            text=True,
+            errors="replace",
+            check=False,
+            **options,
+        )
+
+    return run
