@@ -1,0 +1,159 @@
+"""What results.json holds: the facts of a run, and the policy that it was judged by."""
+
+from typing import Annotated, Final, Literal
+
+from msgspec import Meta, Struct, field
+
+from clcompat_reports.policy import Policy
+
+FORMAT: Final = 1
+FAILURES: Final = frozenset({"fail", "crash", "timeout"})
+
+Outcome = Literal["pass", "fail", "crash", "timeout", "skip", "error"]
+Blame = Literal["wrapper", "driver"]
+Level = Literal["required", "recommended"]
+Lack = Literal["device", "wrapper", "adapter", "loader"]
+ResultKey = tuple[str, str, str]
+
+
+class Rule(Struct, omit_defaults=True):
+    level: Level
+    says: str
+    link: str = ""
+    why: str = ""
+
+
+class Test(Struct, omit_defaults=True):
+    id: str
+    suite: str
+    rules: list[str] = []
+    profile: str | None = None
+    counterpart: str | None = None
+    scenario: str | None = None
+
+
+class Device(Struct, kw_only=True):
+    id: str
+    name: str
+    platform: str
+    driver: str  # The family, in one lower-case word. Baselines match on it and on its version.
+    driver_version: str
+    opencl_version: str
+    vendor: str = ""
+    type: str = ""
+    capabilities: dict[str, str] = {}  # Label and value, as the report shows them.
+
+    @property
+    def driver_label(self) -> str:
+        return f"{self.driver} {self.driver_version}".strip()
+
+
+class Documented(Struct):
+    """Behaviour that a wrapper documents: a failure in these tests is only `recommended`."""
+
+    tests: list[str]
+    reason: str
+
+
+class Wrapper(Struct, kw_only=True):
+    """One column: an installation of one adapter or variant."""
+
+    id: str
+    adapter: str
+    title: str
+    version: str = ""
+    language: str = ""
+    homepage: str = ""
+    control: bool = False
+    documented: list[Documented] = []
+
+    @property
+    def label(self) -> str:
+        return f"{self.id} {self.version}".strip()
+
+
+class Cell(Struct, kw_only=True):
+    """One wrapper on one device."""
+
+    wrapper: str
+    device: str
+    loader: str = ""
+    layer: bool = False
+    unavailable: str = ""  # Why the adapter could not start or see the device.
+
+
+class Problem(Struct, frozen=True):
+    """A driver or wrapper that was left out before any test ran."""
+
+    subject: str
+    message: str
+    gates: bool = False
+
+
+class Shard(Struct, frozen=True):
+    index: Annotated[int, Meta(ge=1)]
+    count: Annotated[int, Meta(ge=1, le=10_000)]
+
+
+class Selection(Struct, omit_defaults=True):
+    """How the command line narrowed the run."""
+
+    wrappers: list[str] = []
+    devices: list[str] = []
+    suites: list[str] = []
+    filters: list[str] = []
+
+
+class Part(Struct, kw_only=True):
+    """One invocation of `clcompat run`. A merged run has several."""
+
+    date: str
+    system: str
+    clcompat: str
+    wrappers: list[str]
+    devices: list[str]
+    selection: Selection = field(default_factory=Selection)
+    shard: Shard | None = None
+    seconds: float = 0.0
+
+
+class Result(Struct, kw_only=True, omit_defaults=True, gc=False):
+    test: str
+    suite: str
+    wrapper: str
+    device: str
+    outcome: Outcome
+    # A default that comes from a factory is written even when it is empty, and readers rely on these two keys.
+    blame: Blame | None = field(default_factory=lambda: None)
+    message: str = field(default_factory=str)
+    seconds: Annotated[float, Meta(ge=0)] = 0.0
+    lack: Lack | None = None
+    simulated: bool = False
+    signature: str = ""
+    cause: str = ""
+    suspect: Blame | None = None
+    calls: list[str] = []
+    rerun: Outcome | None = None
+
+    @property
+    def key(self) -> ResultKey:
+        return self.test, self.wrapper, self.device
+
+
+class Run(Struct, kw_only=True):
+    format: int = FORMAT
+    complete: bool = False
+    parts: list[Part]
+    policy: Policy = field(default_factory=Policy)
+    devices: list[Device]
+    wrappers: list[Wrapper]
+    cells: list[Cell] = []
+    problems: list[Problem] = []
+    rules: dict[str, Rule]
+    tests: list[Test]  # The whole selection, in every shard: it is the denominator.
+    results: list[Result] = []
+
+
+def case_of(test: str) -> str:
+    """The id without its sweep point."""
+    return test.partition("/")[0]

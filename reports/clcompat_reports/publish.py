@@ -1,0 +1,54 @@
+"""Judges a run and writes its results and reports."""
+
+from pathlib import Path
+from typing import Final
+
+import msgspec
+
+from clcompat_reports import wording
+from clcompat_reports.files import explained, write_whole
+from clcompat_reports.gate import Judgement, judge
+from clcompat_reports.journal import JOURNAL
+from clcompat_reports.junit import render_junit
+from clcompat_reports.model import Run
+from clcompat_reports.results_file import RESULTS
+from clcompat_reports.terminal import print_summary
+
+REPORT: Final = "report.html"
+
+
+def publish(run: Run, folder: Path, *, whole: bool = False, earlier: Run | None = None) -> Judgement:
+    """Writes the four files and prints the summary. `whole` says that no further shard or machine is to come."""
+    judgement = judge(run, whole=whole)
+    write_whole(
+        {
+            folder / RESULTS: _render_results(judgement),
+            folder / "junit.xml": render_junit(judgement),
+        }
+    )
+    with explained(folder / JOURNAL, "remove"):
+        (folder / JOURNAL).unlink(missing_ok=True)
+    print_summary(judgement, folder / REPORT)
+    return judgement
+
+
+def _render_results(judgement: Judgement) -> bytes:
+    """The run, with the gate's verdicts apart from the facts. They are for other tools: clcompat judges anew."""
+    gate = {
+        "status": judgement.status,
+        "summary": wording.headline(judgement),
+        "gaps": judgement.gaps,
+        "findings": [
+            {
+                "verdict": finding.verdict,
+                "gates": finding.gates,
+                "level": finding.level,
+                "blame": finding.blame,
+                "culprits": finding.culprits,
+                "reason": finding.reason,
+                "results": [result.key for result in finding.results],
+            }
+            for finding in judgement.findings
+        ],
+    }
+    return msgspec.json.encode(msgspec.structs.asdict(judgement.run) | {"gate": gate}) + b"\n"

@@ -1,0 +1,81 @@
+"""The closing summary of a run: findings first, the report's path last."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Final
+
+from rich.console import Console
+from rich.text import Text
+
+from clcompat_reports import wording
+from clcompat_reports.gate import Finding, Judgement
+from clcompat_reports.text import count, one_line, printable, rerun_command, some
+
+_IN_FULL: Final = 10
+_IN_ONE_LINE: Final = 8
+_GAPS: Final = 10
+
+
+def print_summary(judgement: Judgement, report: Path) -> None:
+    console = Console(soft_wrap=True, highlight=False)
+    for line in _summary(judgement):
+        console.print(line)
+    console.print(Text(f"Report: {printable(str(report))}"))
+
+
+def _summary(judgement: Judgement) -> Iterator[Text]:
+    gating = [finding for finding in judgement.findings if finding.gates]
+    known = [finding for finding in judgement.findings if finding.verdict == "known"]
+    others = [finding for finding in judgement.findings if not finding.gates and finding.verdict != "known"]
+    if gating:
+        yield Text(f"\nUnexpected findings ({len(gating):,})", "bold red")
+        for finding in gating[:_IN_FULL]:
+            yield from _in_full(finding, judgement)
+        if len(gating) > _IN_FULL:
+            yield Text(f"  ... and {len(gating) - _IN_FULL:,} more in the report.")
+    for title, findings in ("New findings that do not gate", others), ("Known findings, in the baseline", known):
+        if findings:
+            yield Text(f"\n{title} ({len(findings):,})", "bold yellow")
+            yield from map(_in_one_line, findings) if len(findings) <= _IN_ONE_LINE else _by_culprit(findings)
+    if judgement.gaps:
+        yield Text("\nNot tested", "bold")
+        for gap in judgement.gaps[:_GAPS]:
+            yield Text(f"  {one_line(gap.message, 600)} {gap.advice}".rstrip(), "red" if gap.gates else "")
+        if len(judgement.gaps) > _GAPS:
+            yield Text(f"  ... and {len(judgement.gaps) - _GAPS:,} more in the report.")
+    yield Text(f"\n{wording.totals(judgement)}")
+    style = "bold red" if judgement.status else "bold green"
+    yield Text.assemble((wording.headline(judgement), style), " ", wording.judged_by(judgement.run))
+
+
+def _in_full(finding: Finding, judgement: Judgement) -> Iterator[Text]:
+    result = finding.results[0]
+    yield Text.assemble(
+        "  ", (f"{wording.LABELS[finding.verdict]}, {wording.whose(finding)}: ", "bold"), finding.reason
+    )
+    devices = sorted({result.device for result in finding.results})
+    yield Text(f"    test:  {one_line(some(finding.tests, 2))} on {one_line(some(devices, 2))}")
+    if (message := one_line(result.message)) and message != finding.reason:
+        yield Text(f"    got:   {message}")
+    yield Text(f"    rerun: {rerun_command(result)}", "dim")
+    yield Text(f"    {wording.advice(finding, judgement.run)}")
+
+
+def _in_one_line(finding: Finding) -> Text:
+    notes = [one_line(some(finding.tests, 1))]
+    notes += ["flaky"] * (finding.verdict == "flaky") + ["recommended"] * (finding.level == "recommended")
+    return Text.assemble(
+        "  ", (f"{wording.whose(finding)}: ", "bold"), finding.reason, (f" ({'; '.join(notes)})", "dim")
+    )
+
+
+def _by_culprit(findings: list[Finding]) -> Iterator[Text]:
+    groups: dict[str, list[Finding]] = defaultdict(list)
+    for finding in findings:
+        name = f"{finding.blame} {finding.culprits[0]}" if finding.blame else "blame undetermined"
+        groups["flaky" if finding.verdict == "flaky" else one_line(name)].append(finding)
+    for name, group in groups.items():
+        such_as = ", such as" if len(group) > 1 else ""
+        title = f"{name}, {count(len(group), 'finding')}{such_as}: "
+        yield Text.assemble("  ", (title, "bold"), one_line(group[0].reason, 110))

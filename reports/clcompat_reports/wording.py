@@ -1,0 +1,86 @@
+"""The sentences in which every report explains a judgement."""
+
+import shlex
+from typing import Final
+
+from clcompat_reports.gate import Finding, Judgement
+from clcompat_reports.model import Run
+from clcompat_reports.text import count, one_line, some
+from clcompat_reports.verdicts import Verdict
+
+LABELS: Final[dict[Verdict, str]] = {
+    "error": "clcompat error",
+    "new": "new failure",
+    "worse": "worse outcome",
+    "skipped": "new skip",
+    "stale": "stale baseline entry",
+    "flaky": "flaky",
+    "known": "known",
+}
+
+
+def headline(judgement: Judgement) -> str:
+    if judgement.status == 2:
+        return "Nothing ran" + (": every test was skipped." if judgement.run.results else ".")
+    gating = sum(finding.gates for finding in judgement.findings)
+    gaps = sum(gap.gates for gap in judgement.gaps)
+    if judgement.status == 1:
+        parts = [count(gating, "unexpected finding")] * bool(gating) + [f"{count(gaps, 'gap')} in the run"] * bool(gaps)
+        return f"{'Failed' if judgement.run.complete else 'Incomplete'}: {' and '.join(parts)}."
+    known = sum(finding.verdict == "known" for finding in judgement.findings)
+    others = len(judgement.findings) - known
+    parts = [count(known, "known finding")] * bool(known) + [f"{others:,} not set to gate"] * bool(others)
+    return "Passed: nothing unexpected" + (f" ({', '.join(parts)})." if parts else ".")
+
+
+def totals(judgement: Judgement) -> str:
+    words = {
+        "pass": "passed",
+        "fail": "failed",
+        "crash": "crashed",
+        "timeout": "timed out",
+        "skip": "skipped",
+        "error": "hit a clcompat error",
+    }
+    run, outcomes = judgement.run, judgement.outcomes
+    scope = (
+        f"{count(len(run.tests), 'test')}, {count(len(run.wrappers), 'wrapper')}, {count(len(run.devices), 'device')}"
+    )
+    if len(run.parts) == 1 and (shard := run.parts[0].shard):
+        scope += f", shard {shard.index}/{shard.count}"
+    tally = ", ".join(f"{outcomes[outcome]:,} {word}" for outcome, word in words.items() if outcomes[outcome])
+    return f"{scope}: {tally or 'no results'}."
+
+
+def judged_by(run: Run) -> str:
+    names = {"shipped": "the shipped baseline", "own": one_line(some(run.policy.files)), "none": "no baseline"}
+    return f"Judged with {names[run.policy.baseline]}."
+
+
+def whose(finding: Finding) -> str:
+    """Who is at fault, or where it happened when nobody is."""
+    culprits = one_line(some(finding.culprits))
+    if finding.blame:
+        return f"{finding.blame} {culprits}"
+    return f"blame undetermined, with {culprits}" if finding.verdict in ("new", "worse", "known") else culprits
+
+
+def advice(finding: Finding, run: Run) -> str:
+    own = run.policy.baseline == "own"
+    file = shlex.quote(one_line(run.policy.files[0])) if own and run.policy.files else "FILE"
+    update = f"`clcompat baseline RESULTS --out {file}`" + ("" if own else " and run with `--baseline FILE`")
+    result = finding.results[0]
+    expected = " or ".join(finding.entry.outcome) if finding.entry else ""
+    if not finding.gates and finding.verdict in ("new", "worse"):
+        by_level = finding.level == "recommended" and not run.policy.gate_recommended
+        return f"It gates only with `--gate-{'recommended' if by_level else 'drivers'}`."
+    mend = "Report it to the driver's makers" if finding.blame == "driver" else "Fix it"
+    return {
+        "error": "This is a fault of clcompat or its adapter, and no baseline excuses it. Please report it.",
+        "new": f"{mend}, or accept it with {update}.",
+        "worse": f"The baseline expects {expected}, but got {result.outcome}. {mend}, or accept it with {update}.",
+        "skipped": f"The baseline expects this to run. Restore what it lacks, or accept the skip with {update}.",
+        "stale": f"The baseline expects {expected}, but got {result.outcome}. Update the baseline with {update}.",
+        "flaky": f"The outcome was {result.outcome}, then {result.rerun} in a fresh process.",
+        "known": "",
+    }[finding.verdict]
