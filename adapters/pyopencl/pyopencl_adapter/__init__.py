@@ -1,0 +1,1 @@
+"""The operations of the PyOpenCL adapter, one module for each subject."""
