@@ -1,0 +1,17 @@
+# The layer sits in every call of the observed program, so it is optimised in every build type.
+add_library(clcompat-layer MODULE
+  layer.cpp entry_point.cpp driver.cpp inject.cpp too_new.cpp
+  observe/recorder.cpp observe/arguments.cpp observe/trace_file.cpp
+  pose/profile.cpp pose/pose.cpp pose/answers.cpp pose/refusals.cpp pose/launch.cpp)
+target_link_libraries(clcompat-layer PRIVATE clcompat-base)
+target_compile_options(clcompat-layer PRIVATE -O2 -Wno-deprecated-declarations)
+# A program may call OpenCL until its last moment, so the layer is never unloaded.
+target_link_options(clcompat-layer PRIVATE
+  "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map" "LINKER:--no-undefined" "LINKER:-z,nodelete")
+set_target_properties(clcompat-layer PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0
+  LINK_DEPENDS "${CMAKE_CURRENT_SOURCE_DIR}/exports.map")
+
+add_library(clcompat-remote STATIC remote.cpp)
+target_link_libraries(clcompat-remote PUBLIC clcompat-base)
+# The suites parse every observed call.
+target_compile_options(clcompat-remote PRIVATE -O1)

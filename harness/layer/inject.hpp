@@ -1,0 +1,15 @@
+// The stage that makes chosen calls fail, answer oddly, stall or die.
+#pragma once
+
+#include <string>
+
+#include "layer/entry_point.hpp"
+
+namespace clcompat::layer {
+
+// Reads the orders in `path`, and again whenever the counter in the file PATH.generation changes, if there is one.
+void follow_orders(const std::string& path);
+
+void inject(Invocation& call, Stage next);
+
+}  // namespace clcompat::layer

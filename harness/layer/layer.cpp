@@ -1,0 +1,104 @@
+// The loader's way in. Each call goes through the stages: observe, inject, pose, driver.
+//
+// Programs call OpenCL from destructors at exit, so none of the layer's state is ever destroyed.
+#include <CL/cl_layer.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdio>
+#include <cstdlib>
+#include <exception>
+
+#include "layer/driver.hpp"
+#include "layer/inject.hpp"
+#include "layer/observe/recorder.hpp"
+#include "layer/pose/pose.hpp"
+#include "layer/pose/profile.hpp"
+#include "layer/too_new.hpp"
+
+namespace clcompat::layer {
+namespace {
+
+Word intercept(Function function, std::initializer_list<Word> arguments) {
+  Invocation call{entry_point(function)};
+  std::ranges::copy(arguments, call.arguments.begin());
+  if (is_too_new(call)) call.too_new = call.entry.since;
+  observe(call, [](Invocation& observed) { inject(observed, pose); });
+  if (call.entry.status_at >= 0) {
+    if (auto* status = from_word<cl_int*>(call.arguments[call.entry.status_at])) *status = call.status;
+  }
+  return call.entry.returns == Returns::status ? to_word(call.status) : call.result;
+}
+
+template <Function function, class Result, class... Arguments>
+void hook(Result(CL_API_CALL*& slot)(Arguments...)) {
+  slot = [](Arguments... arguments) { return from_word<Result>(intercept(function, {to_word(arguments)...})); };
+}
+
+// Going on without the profile or the trace that was asked for would give results that mislead.
+void read_settings() {
+  try {
+    if (const char* path = std::getenv("CLCOMPAT_PROFILE")) set_profile(read_profile(path));
+    if (const char* path = std::getenv("CLCOMPAT_ORDERS")) follow_orders(path);
+    if (const char* folder = std::getenv("CLCOMPAT_TRACE")) start_recording(folder);
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "clcompat: %s\n", error.what());
+    _exit(2);
+  }
+}
+
+cl_int initialise(cl_uint entries, const cl_icd_dispatch* target, cl_uint* own_entries, const cl_icd_dispatch** own) {
+  if (target == nullptr || own_entries == nullptr || own == nullptr) return CL_INVALID_VALUE;
+  static cl_icd_dispatch table{};
+  // A second loader in the process would have its calls sent down the first one's chain.
+  if (table.clGetPlatformIDs != nullptr) return CL_INVALID_OPERATION;
+  set_driver(*target, entries);
+  read_settings();
+#define ENTRY(name, since, scope, feature, parameters) hook<Function::name>(table.name);
+#include "layer/entry_points.def"
+#undef ENTRY
+  *own_entries = std::min<cl_uint>(entries, sizeof table / sizeof(void*));
+  *own = &table;
+  return CL_SUCCESS;
+}
+
+}  // namespace
+}  // namespace clcompat::layer
+
+extern "C" {
+
+cl_int clGetLayerInfo(cl_layer_info param_name, size_t param_value_size, void* param_value,
+                      size_t* param_value_size_ret) {
+  static constexpr cl_layer_api_version version = CL_LAYER_API_VERSION_100;
+  static constexpr char name[] = "clcompat";
+  if (param_name != CL_LAYER_API_VERSION && param_name != CL_LAYER_NAME) return CL_INVALID_VALUE;
+  const auto answer =
+      param_name == CL_LAYER_NAME ? std::as_bytes(std::span<const char>(name)) : std::as_bytes(std::span(&version, 1));
+  if (param_value != nullptr && param_value_size < answer.size()) return CL_INVALID_VALUE;
+  if (param_value != nullptr) std::memcpy(param_value, answer.data(), answer.size());
+  if (param_value_size_ret != nullptr) *param_value_size_ret = answer.size();
+  return CL_SUCCESS;
+}
+
+cl_int clInitLayer(cl_uint num_entries, const cl_icd_dispatch* target_dispatch, cl_uint* num_entries_ret,
+                   const cl_icd_dispatch** layer_dispatch_ret) {
+  return clcompat::layer::initialise(num_entries, target_dispatch, num_entries_ret, layer_dispatch_ret);
+}
+
+cl_int clInitLayerWithProperties(cl_uint num_entries, const cl_icd_dispatch* target_dispatch, cl_uint* num_entries_ret,
+                                 const cl_icd_dispatch** layer_dispatch_ret, const cl_properties* /*properties*/) {
+  return clcompat::layer::initialise(num_entries, target_dispatch, num_entries_ret, layer_dispatch_ret);
+}
+
+// What is wrong with a profile, or null: lets `clcompat check` refuse one before it starts the program.
+const char* clcompat_profile_error(const char* path) {
+  try {
+    clcompat::layer::read_profile(path);
+    return nullptr;
+  } catch (const std::exception& error) {
+    static auto& message = *new std::string;
+    message = error.what();
+    return message.c_str();
+  }
+}
+}

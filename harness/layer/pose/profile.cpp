@@ -1,0 +1,97 @@
+#include "layer/pose/profile.hpp"
+
+#include <algorithm>
+
+#include "layer/driver.hpp"
+#include "layer/settings_file.hpp"
+
+namespace clcompat::layer {
+namespace {
+
+Profile current_profile;
+
+// The position of `value` among `choices`.
+std::size_t one_of(const nlohmann::json& value, std::initializer_list<const char*> choices) {
+  std::string listed;
+  for (const auto& choice : choices) {
+    if (value == choice) return &choice - choices.begin();
+    listed += (listed.empty() ? "\"" : ", \"") + std::string(choice) + "\"";
+  }
+  throw std::invalid_argument("must be one of " + listed);
+}
+
+int version_in(const nlohmann::json& value) {
+  one_of(value, {"1.0", "1.1", "1.2", "2.0", "2.1", "2.2", "3.0"});
+  return parse_version(value).value_or(any_version);
+}
+
+Word size_in(const nlohmann::json& value) {
+  if (!value.is_number_unsigned() || value == 0) throw std::invalid_argument("must be a whole number above 0");
+  return value;
+}
+
+// In the order of Feature, after `none`.
+std::size_t feature_in(const nlohmann::json& value) {
+  return 1 + one_of(value, {"images", "svm", "pipes", "device_enqueue", "il", "sub_groups", "timers", "native_kernels",
+                            "partitioning", "non_uniform_groups", "program_scope_globals", "generic_address_space",
+                            "work_group_collectives", "full_atomics", "opencl_c_2"});
+}
+
+void read_key(Profile& posed, const std::string& key, const nlohmann::json& value) {
+  if (key == "platform_version") {
+    posed.platform_version = version_in(value);
+  } else if (key == "device_version") {
+    posed.device_version = version_in(value);
+  } else if (key == "device_type") {
+    posed.gpu = one_of(value, {"gpu"}) == 0;
+  } else if (key == "max_work_group_size") {
+    posed.group_size = size_in(value);
+  } else if (key == "max_work_item_sizes") {
+    if (!value.is_array() || value.size() != 3) throw std::invalid_argument("must be a list of three sizes");
+    posed.item_sizes = {size_in(value[0]), size_in(value[1]), size_in(value[2])};
+  } else if (key == "kernel_work_group_size") {
+    posed.kernel_group_size = size_in(value);
+  } else if (key == "no_local_size") {
+    posed.one_group = one_of(value, {"fit", "one_group"}) == 1;
+  } else if (key == "local_memory_size") {
+    posed.local_memory = size_in(value);
+  } else if (key == "local_memory_type") {
+    posed.dedicated_local_memory = one_of(value, {"dedicated"}) == 0;
+  } else if (key == "max_allocation_size") {
+    posed.allocation = size_in(value);
+  } else if (key == "without") {
+    if (!value.is_array()) throw std::invalid_argument("must be a list of features");
+    for (const auto& name : value) posed.absent.set(feature_in(name));
+  } else if (key != "format" && key != "description") {
+    throw std::invalid_argument("is not a key of a profile");
+  }
+}
+
+}  // namespace
+
+Profile read_profile(const std::string& path) {
+  return read_settings_file(path, [](const nlohmann::json& settings) {
+    Profile posed;
+    posed.posing = true;
+    for (const auto& [key, value] : settings.items()) {
+      try {
+        read_key(posed, key, value);
+      } catch (const std::invalid_argument& error) {
+        throw std::runtime_error(nlohmann::json(key).dump() + " " + error.what());
+      }
+    }
+    if (posed.device_version != any_version && posed.device_version > posed.platform_version) {
+      throw std::runtime_error(R"("device_version" is above "platform_version")");
+    }
+    posed.device_version = std::min(posed.device_version, posed.platform_version);
+    posed.kernel_group_size = std::min(posed.kernel_group_size, posed.group_size);
+    for (Word& size : posed.item_sizes) size = std::min(size, posed.group_size);
+    return posed;
+  });
+}
+
+const Profile& profile() { return current_profile; }
+
+void set_profile(const Profile& posed) { current_profile = posed; }
+
+}  // namespace clcompat::layer

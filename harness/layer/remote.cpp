@@ -1,0 +1,200 @@
+#include "layer/remote.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <fstream>
+#include <sstream>
+#include <thread>
+
+#include "layer/injection_json.hpp"
+#include "opencl/queries.hpp"
+#include "opencl/statuses.hpp"
+
+namespace clcompat::layer {
+namespace {
+
+namespace fs = std::filesystem;
+using nlohmann::json;
+
+// Follows one process's trace, and deletes each part once it is read.
+class Stream {
+ public:
+  explicit Stream(std::string stem) : stem_(std::move(stem)) {}
+
+  // Adds the calls begun since the last time, and completes those of `calls` that have returned.
+  void read_into(std::vector<Call>& calls) {
+    for (;; ++part_, offset_ = 0) {
+      const bool complete = fs::exists(path_of(part_ + 1));
+      read_lines(calls);
+      if (!complete) return;
+      fs::remove(path_of(part_));
+    }
+  }
+  [[nodiscard]] bool inside_a_call() const { return !open_.empty(); }
+  void forget_calls() { open_.clear(); }
+
+ private:
+  [[nodiscard]] std::string path_of(int part) const { return fmt::format("{}.{}.jsonl", stem_, part); }
+
+  void read_lines(std::vector<Call>& calls) {
+    std::ifstream file(path_of(part_), std::ios::binary);
+    file.seekg(offset_);
+    // Unwritten space is zeros, and so may be the middle of a line that is being written.
+    std::string line;
+    while (file.peek() > 0 && std::getline(file, line) && !file.eof() && line.find('\0') == std::string::npos) {
+      offset_ += static_cast<std::streamoff>(line.size() + 1);
+      read_record(json::parse(line), calls);
+    }
+  }
+
+  void read_record(json record, std::vector<Call>& calls) {
+    if (record.contains("stopped")) throw std::runtime_error("the layer found no room for its trace in " + stem_);
+    if (record.contains("call")) {
+      open_[record["call"]] = calls.size();
+      Call& call = calls.emplace_back();
+      call.name = record["name"];
+      call.args = std::move(record["args"]);
+      if (record.contains("too_new")) call.too_new = record["too_new"].get<std::string>();
+    } else if (const auto begun = open_.extract(record.value("end", std::uint64_t{0}))) {
+      Call& call = calls[begun.mapped()];
+      call.returned = true;
+      call.status = record.value("status", 0);
+      if (record.contains("made")) record["made"].get_to(call.made);
+      if (record.contains("answer")) call.answer = record["answer"].get<std::string>();
+      call.injected = record.contains("injected");
+      call.refused = record.contains("refused");
+    }
+  }
+
+  std::string stem_;
+  int part_ = 0;
+  std::streamoff offset_ = 0;
+  std::map<std::uint64_t, std::size_t> open_;  // call number to position in `calls`
+};
+
+// In the order of the function's parameters, which a JSON object forgets.
+std::vector<std::string> parameters_of(const std::string& function) {
+  static const std::map<std::string, std::string> declared{
+#define ENTRY(name, since, scope, feature, parameters) {#name, parameters},
+#include "layer/entry_points.def"
+#undef ENTRY
+  };
+  std::vector<std::string> names;
+  std::istringstream items(declared.contains(function) ? declared.at(function) : "");
+  for (std::string item; items >> item;) names.push_back(item.substr(0, item.find(':')));
+  return names;
+}
+
+bool is_address(const std::string& name, std::uint64_t number) {
+  constexpr std::array measures{"size", "offset", "origin", "region", "pitch", "length", "create_info"};
+  const auto is_named = [&](const char* part) { return name.find(part) != std::string::npos; };
+  return number > 0xFFFF && (name.ends_with("_ret") || std::ranges::none_of(measures, is_named));
+}
+
+std::string show(const std::string& name, const json& value) {
+  constexpr std::size_t longest = 100;
+  if (value.is_null()) return "NULL";
+  if (value.is_array()) {
+    std::vector<std::string> items;
+    for (const auto& item : value) items.push_back(show(name, item));
+    return fmt::format("[{}]", fmt::join(items, ", "));
+  }
+  if (value.is_number_unsigned()) {
+    const auto number = value.get<std::uint64_t>();
+    if (const auto* query = name == "param_name" ? find_query(number) : nullptr) return std::string(query->name);
+    return is_address(name, number) ? fmt::format("{:#x}", number) : std::to_string(number);
+  }
+  const auto text = value.dump(-1, ' ', true);
+  return value.is_string() && text.size() > longest ? text.substr(0, longest) + "...\"" : text;
+}
+
+}  // namespace
+
+std::string describe(const Call& call) {
+  std::vector<std::string> arguments;
+  for (const auto& name : parameters_of(call.name)) {
+    if (call.args.contains(name)) arguments.push_back(name + "=" + show(name, call.args[name]));
+  }
+  auto text = fmt::format("{}({})", call.name, fmt::join(arguments, ", "));
+  text += call.returned ? " = " + status_name(call.status) : " did not return";
+  if (!call.made.empty()) text += fmt::format(", made {:#x}", fmt::join(call.made, " "));
+  if (call.injected) text += " (injected)";
+  if (call.too_new) return text + " (needs OpenCL " + *call.too_new + ")";
+  return call.refused ? text + " (refused by the profile)" : text;
+}
+
+struct Remote::Files {
+  fs::path library;
+  fs::path trace;
+  fs::path orders;
+  std::optional<fs::path> profile;
+  std::uint64_t generation = 0;
+  bool injecting = true;
+  // By name, which starts with the time. An adapter's launcher or child may load the layer too.
+  std::map<std::string, Stream> streams{};
+
+  void find_streams() {
+    for (const auto& entry : fs::directory_iterator(trace)) {
+      const auto stem = (trace / entry.path().stem().stem()).string();
+      streams.try_emplace(stem, stem);
+    }
+  }
+};
+
+Remote::Remote(const fs::path& library, const fs::path& folder, const std::optional<fs::path>& profile)
+    : files_(std::make_unique<Files>(Files{fs::absolute(library), fs::absolute(folder / "trace"),
+                                           fs::absolute(folder / "orders.json"), profile})) {
+  fs::remove_all(files_->trace);
+  fs::create_directories(files_->trace);
+  std::ofstream{files_->orders.string() + ".generation"};
+  inject({});
+}
+
+Remote::~Remote() = default;
+
+std::map<std::string, std::string> Remote::environment() const {
+  std::map<std::string, std::string> variables{{"OPENCL_LAYERS", files_->library},
+                                               {"CLCOMPAT_TRACE", files_->trace},
+                                               {"CLCOMPAT_TRACE_LIMIT", "0"},
+                                               {"CLCOMPAT_ORDERS", files_->orders}};
+  if (files_->profile) variables["CLCOMPAT_PROFILE"] = fs::absolute(*files_->profile);
+  return variables;
+}
+
+bool Remote::active() { return !fs::is_empty(files_->trace); }
+
+std::vector<Call> Remote::take_calls() {
+  // A callback's thread may be inside a call just now, and its result belongs with it.
+  constexpr int patience_ms = 20;
+  files_->find_streams();
+  std::vector<Call> calls;
+  for (auto& [name, stream] : files_->streams) {
+    stream.read_into(calls);
+    for (int waited = 0; stream.inside_a_call() && waited < patience_ms; ++waited) {
+      std::this_thread::sleep_for(std::chrono::milliseconds(1));
+      stream.read_into(calls);
+    }
+    stream.forget_calls();
+  }
+  return calls;
+}
+
+void Remote::inject(const std::vector<Injection>& injections) {
+  if (injections.empty() && !files_->injecting) return;
+  files_->injecting = !injections.empty();
+  auto orders = json::array();
+  for (const auto& injection : injections) orders.push_back(write_injection(injection));
+  const auto write = [](const std::string& path, std::ios::openmode mode, std::string_view bytes) {
+    if (!(std::ofstream(path, mode) << bytes << std::flush)) throw std::runtime_error("cannot write " + path);
+  };
+  const std::string path = files_->orders;
+  write(path + ".new", std::ios::trunc, json{{"format", 1}, {"inject", orders}}.dump());
+  fs::rename(path + ".new", path);
+  // In place, since the layer has this file mapped.
+  ++files_->generation;
+  write(path + ".generation", std::ios::in,
+        {reinterpret_cast<const char*>(&files_->generation), sizeof(std::uint64_t)});
+}
+
+}  // namespace clcompat::layer
