@@ -3,6 +3,8 @@
 import os
 from pathlib import Path
 
+from clcompat_reports.errors import UserError
+
 _PACKAGE = Path(__file__).resolve().parent
 _INSTALLED = _PACKAGE / "_home"
 
@@ -21,6 +23,12 @@ def folder() -> Path:
     if named := os.environ.get("CLCOMPAT_HOME"):
         return Path(named).absolute()
     return _INSTALLED if installed() else sources() / "build" / "home"
+
+
+def built(name: str) -> Path:
+    if not (path := folder() / name).exists():
+        raise UserError(f"{path} is not built; in a checkout, ./clcompat builds it")
+    return path
 
 
 def cache() -> Path:

@@ -1,0 +1,1 @@
+"""The drivers on this machine and their devices."""

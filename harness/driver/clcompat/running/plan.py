@@ -1,0 +1,74 @@
+"""Which tests a run holds, and in which order."""
+
+import argparse
+import fnmatch
+import random
+from collections import Counter
+
+from clcompat.names import unknown_name
+from clcompat_reports.errors import UserError
+from clcompat_reports.model import Test, case_of
+
+
+def select(tests: list[Test], args: argparse.Namespace) -> list[Test]:
+    """The tests that the options of `options.add_test_selection` choose."""
+    for kind, names, known in (
+        ("suite", args.suite, dict.fromkeys(test.suite for test in tests)),
+        ("scenario", args.scenario, dict.fromkeys(test.scenario for test in tests if test.scenario)),
+    ):
+        for name in names:
+            if name not in known:
+                raise unknown_name(kind, name, known)
+    filtered: set[str] = set()
+    for pattern in args.filter:
+        filtered |= _matching(tests, pattern)
+    chosen = [
+        test
+        for test in tests
+        if (not args.suite or test.suite in args.suite)
+        and (not args.scenario or test.scenario in args.scenario)
+        and (not args.filter or test.id in filtered)
+    ]
+    if not chosen:
+        raise UserError("no test matches all of --suite, --filter and --scenario together")
+    return chosen
+
+
+def _matching(tests: list[Test], pattern: str) -> set[str]:
+    cases = dict.fromkeys(case_of(test.id) for test in tests)
+    whole = set(fnmatch.filter(cases, pattern))
+    found = {test.id for test in tests if case_of(test.id) in whole or fnmatch.fnmatchcase(test.id, pattern)}
+    if not found:
+        points = [test.id for test in tests if case_of(test.id) == case_of(pattern)]
+        raise UserError(f"the filter matches nothing: {unknown_name('test', pattern, points or cases)}")
+    return found
+
+
+def with_counterparts(chosen: list[Test], tests: list[Test]) -> list[Test]:
+    """What the control must run so that every failure among `chosen` can be blamed."""
+    needed = {test.id for test in chosen} | {test.counterpart for test in chosen}
+    return [test for test in tests if test.id in needed]
+
+
+def shard(tests: list[Test], index: int, total: int) -> list[Test]:
+    """Shard `index` (from 1). Shards are of like size, and a test stays with its counterpart."""
+
+    def group(test: Test) -> str:
+        return case_of(test.counterpart or test.id)
+
+    sizes = Counter(map(group, tests))
+    loads = [0] * min(total, len(sizes))
+    mine = set()
+    for name, size in sorted(sizes.items(), key=lambda item: (-item[1], item[0])):
+        lightest = loads.index(min(loads))
+        loads[lightest] += size
+        if lightest == index - 1:
+            mine.add(name)
+    return [test for test in tests if group(test) in mine]
+
+
+def running_order(tests: list[Test], seed: int | None) -> list[str]:
+    """Each profile needs an adapter process of its own, so unless shuffled, tests of one profile stay together."""
+    if seed is None:
+        return [test.id for test in sorted(tests, key=lambda test: test.profile or "")]
+    return random.Random(seed).sample([test.id for test in tests], len(tests))

@@ -1,0 +1,133 @@
+"""The steps of `clcompat run`: choose, build, run, rerun the surprises, publish."""
+
+import argparse
+import contextlib
+import signal
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+
+from clcompat import configuration, home, processes, suites
+from clcompat.devices import discovery
+from clcompat.running import plan
+from clcompat.running.progress import Progress
+from clcompat.running.recording import Recorder, RerunRecorder, planned_run
+from clcompat.running.scheduler import Cell, Scheduler
+from clcompat.wrappers import building, catalog
+from clcompat.wrappers.wrapper import Wrapper
+from clcompat_reports import gate
+from clcompat_reports.errors import UserError
+from clcompat_reports.journal import Journal
+from clcompat_reports.policy_choice import policy_from
+from clcompat_reports.publish import publish
+from clcompat_reports.text import count, some
+
+# Further surprises share one fresh process for each cell, or a badly broken wrapper would take hours.
+MOST_RERUN_ALONE = 30
+STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
+
+
+def run(args: argparse.Namespace) -> int:
+    with _stopped_by_signals():
+        try:
+            journal, cells = _begin(args)
+        except KeyboardInterrupt:
+            raise UserError("stopped before any test ran") from None
+        complete = False
+        with contextlib.suppress(KeyboardInterrupt):
+            _run_cells(args, journal, cells)
+            if args.rerun:
+                _rerun_surprises(args, journal, list(cells))
+            _ignore_signals()
+            complete = True
+        return publish(journal.finish(complete=complete), args.out).status
+
+
+@contextlib.contextmanager
+def _stopped_by_signals() -> Iterator[None]:
+    """The first signal raises KeyboardInterrupt. Later ones must not cut the writing of the reports short."""
+
+    def stop(*_: object) -> None:
+        _ignore_signals()
+        raise KeyboardInterrupt
+
+    before = {number: signal.getsignal(number) for number in STOP_SIGNALS}
+    for number, handler in before.items():
+        if handler != signal.SIG_IGN:  # As under nohup.
+            signal.signal(number, stop)
+    try:
+        yield
+    finally:
+        for number, handler in before.items():
+            signal.signal(number, handler)
+
+
+def _ignore_signals() -> None:
+    for number in STOP_SIGNALS:
+        signal.signal(number, lambda *_: None)
+
+
+def _begin(args: argparse.Namespace) -> tuple[Journal, dict[Cell, list[str]]]:
+    """Checks all that the user gave, opens the journal, and says what each cell is to run."""
+    configured = configuration.load(args)
+    policy = policy_from(args, home.baselines())
+    every_test = suites.list_tests()
+    chosen = plan.select(every_test, args)
+    wrappers, missing = catalog.choose(catalog.load(configured), args.wrapper)
+    devices, problems = discovery.choose(configured, args.device, args.timeout)
+
+    tests = plan.with_counterparts(chosen, every_test)
+    in_shard = plan.shard(tests, *args.shard) if args.shard else tests
+    for_control = plan.running_order(in_shard, args.shuffle)
+    chosen_ids = {test.id for test in chosen}
+    for_others = [test for test in for_control if test in chosen_ids]
+    cells = {
+        Cell(wrapper, device): for_control if wrapper.manifest.control else for_others
+        for wrapper in wrappers
+        for device in devices
+    }
+
+    planned = planned_run(args, tests, wrappers, devices)
+    planned.policy = policy
+    planned.problems = missing + problems
+    return Journal(args.out, planned), cells
+
+
+def _run_cells(args: argparse.Namespace, journal: Journal, cells: dict[Cell, list[str]]) -> None:
+    progress = Progress({cell: len(tests) for cell, tests in cells.items()})
+    recorder = Recorder(journal, progress)
+    wrappers = {cell.wrapper.name: cell.wrapper for cell in cells}
+    devices = list(dict.fromkeys(cell.device.id for cell in cells))
+
+    def build(wrapper: Wrapper) -> str | None:
+        try:
+            building.prepare(wrapper, progress.say)
+        except building.BuildError as error:
+            return str(error)
+        return None
+
+    failures = dict(zip(wrappers, processes.in_parallel(build, wrappers.values(), args.jobs), strict=True))
+    batches = []
+    for cell, tests in cells.items():
+        if failure := failures[cell.wrapper.name]:
+            recorder.unavailable(cell, failure)
+        else:
+            batches.append((cell, tests))
+    size = count(max(map(len, cells.values())), "test")
+    progress.say(f"Running {size} through {some(list(wrappers), 12)} on {some(devices, 12)}")
+    with progress.shown():
+        Scheduler(args.jobs, args.timeout).run(batches, recorder)
+
+
+def _rerun_surprises(args: argparse.Namespace, journal: Journal, cells: list[Cell]) -> None:
+    if not (surprises := gate.surprises(journal.so_far())):
+        return
+    by_names = {(cell.wrapper.name, cell.device.id): cell for cell in cells}
+    located = [(by_names[result.wrapper, result.device], result.test) for result in surprises]
+    together = defaultdict(list)
+    for cell, test in located[MOST_RERUN_ALONE:]:
+        together[cell].append(test)
+    batches = [(cell, [test]) for cell, test in located[:MOST_RERUN_ALONE]] + list(together.items())
+    progress = Progress(Counter(cell for cell, _ in located))
+    progress.say(f"Running {count(len(surprises), 'unexpected result')} again, to see whether any is flaky")
+    with progress.shown():
+        Scheduler(args.jobs, args.timeout).run(batches, RerunRecorder(journal, surprises, progress))

@@ -1,0 +1,1 @@
+"""The wrappers under test: their manifests, their installations, and building their adapters."""
