@@ -45,10 +45,10 @@ void fill_buffer(const Request& request) {
           request.number("size"));
 }
 
-#define ENQUEUE_RECT(routine, host)                                                                     \
-  ENQUEUE(routine, raw<cl_mem>(request, "buffer"), CL_TRUE, request.numbers("buffer_origin", 3).data(), \
-          request.numbers("host_origin", 3).data(), request.numbers("region", 3).data(),                \
-          request.numbers("buffer_pitches", 2)[0], request.numbers("buffer_pitches", 2)[1],             \
+#define ENQUEUE_RECT(routine, host)                                                                 \
+  ENQUEUE(routine, raw<cl_mem>(request, "buffer"), CL_TRUE, request.triple("buffer_origin").data(), \
+          request.triple("host_origin").data(), request.triple("region").data(),                    \
+          request.numbers("buffer_pitches", 2)[0], request.numbers("buffer_pitches", 2)[1],         \
           request.numbers("host_pitches", 2)[0], request.numbers("host_pitches", 2)[1], (host).data())
 
 void write_rect(const Request& request) {
@@ -66,9 +66,8 @@ void copy_rect(const Request& request) {
   const auto source_pitches = request.numbers("source_pitches", 2);
   const auto target_pitches = request.numbers("target_pitches", 2);
   ENQUEUE(clEnqueueCopyBufferRect, raw<cl_mem>(request, "source"), raw<cl_mem>(request, "target"),
-          request.numbers("source_origin", 3).data(), request.numbers("target_origin", 3).data(),
-          request.numbers("region", 3).data(), source_pitches[0], source_pitches[1], target_pitches[0],
-          target_pitches[1]);
+          request.triple("source_origin").data(), request.triple("target_origin").data(),
+          request.triple("region").data(), source_pitches[0], source_pitches[1], target_pitches[0], target_pitches[1]);
 }
 
 Value map_buffer(const Request& request) {

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "protocol/adapter.hpp"
+#include "protocol/answers.hpp"
 #include "protocol/host.hpp"
 #include "protocol/objects.hpp"
 
@@ -63,7 +64,7 @@ struct List {
   std::vector<T> items;
 
   cl_uint count() const { return static_cast<cl_uint>(items.size()); }
-  const T* data() const { return items.empty() ? nullptr : items.data(); }
+  const T* data() const { return data_or_null(items); }
 };
 
 template <class T>

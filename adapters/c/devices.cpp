@@ -1,19 +1,11 @@
 // Platforms, devices, contexts and queues.
 #include <algorithm>
 #include <array>
-#include <cstdio>
 
 #include "control.hpp"
 
 namespace clcompat::adapter::control {
 namespace {
-
-int parse_version(const std::string& text) {
-  int major = 1;
-  int minor = 0;
-  std::sscanf(text.c_str(), "OpenCL %d.%d", &major, &minor);
-  return 100 * major + 10 * minor;
-}
 
 int platform_version(cl_platform_id platform) {
   return parse_version(ASK_TEXT(clGetPlatformInfo, platform, CL_PLATFORM_VERSION));

@@ -14,8 +14,7 @@ Value list_image_formats(const Request& request) {
   CALL(clGetSupportedImageFormats, context, flags, type, 0, nullptr, &count);
   std::vector<cl_image_format> formats(count);
   if (count != 0) CALL(clGetSupportedImageFormats, context, flags, type, count, formats.data(), nullptr);
-  return list_of(formats,
-                 [](auto format) { return Value::pair(format.image_channel_order, format.image_channel_data_type); });
+  return value_of(formats);
 }
 
 void create_image(const Request& request) {
@@ -43,9 +42,9 @@ void create_image(const Request& request) {
   }
 }
 
-#define ENQUEUE_IMAGE(routine, host)                                                            \
-  ENQUEUE(routine, raw<cl_mem>(request, "image"), CL_TRUE, request.numbers("origin", 3).data(), \
-          request.numbers("region", 3).data(), request.number("row_pitch"), 0, (host).data())
+#define ENQUEUE_IMAGE(routine, host)                                                        \
+  ENQUEUE(routine, raw<cl_mem>(request, "image"), CL_TRUE, request.triple("origin").data(), \
+          request.triple("region").data(), request.number("row_pitch"), 0, (host).data())
 
 void write_image(const Request& request) {
   const auto host = HostMemory::given(request);
@@ -60,15 +59,15 @@ Value read_image(const Request& request) {
 
 void copy_image(const Request& request) {
   ENQUEUE(clEnqueueCopyImage, raw<cl_mem>(request, "source"), raw<cl_mem>(request, "target"),
-          request.numbers("source_origin", 3).data(), request.numbers("target_origin", 3).data(),
-          request.numbers("region", 3).data());
+          request.triple("source_origin").data(), request.triple("target_origin").data(),
+          request.triple("region").data());
 }
 
 void fill_image(const Request& request) {
   const auto channels = request.numbers("color", 4);
   const std::vector<cl_uint> color(channels.begin(), channels.end());
-  ENQUEUE(clEnqueueFillImage, raw<cl_mem>(request, "image"), color.data(), request.numbers("origin", 3).data(),
-          request.numbers("region", 3).data());
+  ENQUEUE(clEnqueueFillImage, raw<cl_mem>(request, "image"), color.data(), request.triple("origin").data(),
+          request.triple("region").data());
 }
 
 void create_sampler(const Request& request) {

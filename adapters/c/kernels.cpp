@@ -53,15 +53,9 @@ void launch(const Request& request) {
   cl_uint index = 0;
   for (const auto& argument : request.parts("args")) set_argument(kernel, index++, argument);
   if (request.in_form("task")) return ENQUEUE(clEnqueueTask, kernel);
-  const List<std::size_t> global{request.numbers("global")};
-  const List<std::size_t> local{request.numbers("local")};
-  const List<std::size_t> offset{request.numbers("offset")};
-  for (const auto* range : {&local, &offset}) {
-    if (range->count() != 0 && range->count() < global.count()) {
-      throw Unsupported{"the C API has one number of dimensions for all ranges"};
-    }
-  }
-  ENQUEUE(clEnqueueNDRangeKernel, kernel, global.count(), offset.data(), global.data(), local.data());
+  const Ranges ranges(request);
+  ENQUEUE(clEnqueueNDRangeKernel, kernel, static_cast<cl_uint>(ranges.global.size()), data_or_null(ranges.offset),
+          data_or_null(ranges.global), data_or_null(ranges.local));
 }
 
 }  // namespace

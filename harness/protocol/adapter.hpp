@@ -2,6 +2,7 @@
 // The JSON library stays out of this header, so that each build variant of a wrapper compiles quickly.
 #pragma once
 
+#include <array>
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
@@ -9,7 +10,6 @@
 #include <memory>
 #include <nlohmann/json_fwd.hpp>
 #include <optional>
-#include <span>
 #include <stdexcept>
 #include <string>
 #include <vector>
@@ -61,7 +61,7 @@ Value list_of(const Range& range, Convert convert) {
 
 template <class Range>
 Value list_of(const Range& range) {
-  return list_of(range, [](auto item) { return item; });
+  return std::vector<Value>(range.begin(), range.end());
 }
 
 // Thrown to report what the wrapper refused.
@@ -105,6 +105,7 @@ class Request {
   std::vector<std::int32_t> integers(const char* key) const;
   std::vector<std::size_t> numbers(const char* key) const;
   std::vector<std::size_t> numbers(const char* key, std::size_t count) const;
+  std::array<std::size_t, 3> triple(const char* key) const;
   std::vector<std::string> texts(const char* key) const;
   std::vector<Bytes> byte_strings(const char* key) const;
   std::vector<Request> parts(const char* key) const;

@@ -69,6 +69,15 @@ Value HostMemory::read_result(const Request& request) const {
   return blocks(request) ? Value(bytes()) : Value();
 }
 
+Ranges::Ranges(const Request& request)
+    : global(request.numbers("global")), local(request.numbers("local")), offset(request.numbers("offset")) {
+  for (const auto* range : {&local, &offset}) {
+    if (!range->empty() && range->size() < global.size()) {
+      throw Unsupported{"one number of dimensions serves all the ranges of a launch"};
+    }
+  }
+}
+
 Value store_mapping(const Request& request, void* address, Id owner) {
   const auto* first = static_cast<const std::uint8_t*>(address);
   const auto size = request.number("size");

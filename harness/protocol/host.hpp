@@ -1,7 +1,8 @@
-// The host's side of the operations, which is the same for every wrapper: memory, mappings and callbacks.
+// The host's side of the operations, which is the same for every wrapper: memory, ranges, mappings and callbacks.
 #pragma once
 
 #include <cstdint>
+#include <cstring>
 #include <optional>
 #include <span>
 
@@ -40,6 +41,30 @@ class HostMemory {
   Bytes owned_;
   std::span<std::uint8_t> view_;
 };
+
+// Bytes as a value of a type that has their size.
+template <class T>
+T bytes_as(const Bytes& bytes) {
+  if (bytes.size() != sizeof(T)) throw BadRequest("the bytes do not have the size of their type");
+  T value;
+  std::memcpy(static_cast<void*>(&value), bytes.data(), sizeof(T));
+  return value;
+}
+
+// The sizes of a launch. `local` and `offset` are empty if absent.
+struct Ranges {
+  explicit Ranges(const Request& request);
+
+  std::vector<std::size_t> global;
+  std::vector<std::size_t> local;
+  std::vector<std::size_t> offset;
+};
+
+// Null for an empty list.
+template <class T>
+const T* data_or_null(const std::vector<T>& items) {
+  return items.empty() ? nullptr : items.data();
+}
 
 struct Mapping {
   void* address;

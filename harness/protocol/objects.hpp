@@ -62,4 +62,24 @@ void visit(Id id, Use use) {
   if (!((find<Types>(id) != nullptr && (use(get<Types>(id)), true)) || ...)) refuse_kind(id);
 }
 
+// The object as the first of `Types` that it is, seen as their common base.
+template <class Base, class... Types>
+Base& get_as(Id id) {
+  Base* base = nullptr;
+  visit<Types...>(id, [&](Base& object) { base = &object; });
+  return *base;
+}
+
+// Whether `left` is one of `Types`, and equals `right` by their common base's equality.
+template <class Base, class... Types>
+bool equal_as(Id left, Id right) {
+  return ((find<Types>(left) != nullptr) || ...) && get_as<Base, Types...>(left) == get_as<Base, Types...>(right);
+}
+
+// The same, for types that have no common base.
+template <class... Types>
+bool equal_as_any(Id left, Id right) {
+  return (equal_as<Types, Types>(left, right) || ...);
+}
+
 }  // namespace clcompat::adapter

@@ -71,6 +71,11 @@ std::vector<std::size_t> Request::numbers(const char* key, std::size_t count) co
   return list;
 }
 
+std::array<std::size_t, 3> Request::triple(const char* key) const {
+  const auto list = numbers(key, 3);
+  return {list[0], list[1], list[2]};
+}
+
 std::vector<Bytes> Request::byte_strings(const char* key) const {
   std::vector<Bytes> list;
   for (const auto& digits : texts(key)) list.push_back(decode(key, digits));

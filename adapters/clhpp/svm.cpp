@@ -1,0 +1,87 @@
+// Shared virtual memory.
+#include "wrapper.hpp"
+
+namespace clcompat::adapter::clhpp {
+namespace {
+
+std::uint8_t* svm_at(const Request& request, const char* allocation = "svm", const char* offset = "offset") {
+  return get<Allocation>(request, allocation).get() + request.number_or_zero(offset);
+}
+
+template <class Trait>
+Value allocate(const Request& request) {
+  cl::SVMAllocator<std::uint8_t, Trait> allocator(get<cl::Context>(request, "context"));
+  const std::size_t size = request.number("size");
+  std::uint8_t* const address = allocator.allocate(size);
+  store(request,
+        Allocation(address, [allocator, size](std::uint8_t* first) mutable { allocator.deallocate(first, size); }));
+  return address != nullptr;
+}
+
+Value svm_alloc(const Request& request) {
+  if (request.number("alignment") != 0) throw Unsupported{"SVMAllocator takes no alignment"};
+  const cl_svm_mem_flags flags = request.number("flags");
+  if (flags == cl::SVMTraitFine<>::getSVMMemFlags()) return allocate<cl::SVMTraitFine<>>(request);
+  if (flags == cl::SVMTraitAtomic<>::getSVMMemFlags()) return allocate<cl::SVMTraitAtomic<>>(request);
+  if ((flags & CL_MEM_SVM_FINE_GRAIN_BUFFER) != 0) throw Unsupported{"no allocator with these traits", "adapter"};
+  throw Unsupported{
+      "SVMAllocator maps coarse-grained memory on the default queue, so it serves the default context alone"};
+}
+
+Value svm_map(const Request& request) {
+  ENQUEUE(enqueueMapSVM, svm_at(request), CL_TRUE, request.number("flags"), request.number("size"));
+  return store_mapping(request, svm_at(request), request.number("svm"));
+}
+
+// Only later releases copy and fill. Templates keep this code from being compiled for the others.
+template <class Queue>
+struct Transfers {
+  struct Command : clhpp::Command {
+    explicit Command(const Request& request) : clhpp::Command(request), queue(clhpp::Command::queue) {}
+    Queue& queue;
+  };
+
+  static void write(const Request& request) {
+    const auto host = HostMemory::given(request);
+    ENQUEUE(enqueueMemcpySVM, svm_at(request), host.data(), CL_TRUE, host.size());
+  }
+
+  static Value read(const Request& request) {
+    const auto host = HostMemory::for_read(request);
+    ENQUEUE(enqueueMemcpySVM, host.data(), svm_at(request), CL_TRUE, host.size());
+    return host.bytes();
+  }
+
+  static void copy(const Request& request) {
+    ENQUEUE(enqueueMemcpySVM, svm_at(request, "target", "target_offset"), svm_at(request, "source", "source_offset"),
+            CL_FALSE, request.number("size"));
+  }
+
+  static void fill(const Request& request) {
+    with_pattern(request,
+                 [&](auto pattern) { ENQUEUE(enqueueMemFillSVM, svm_at(request), pattern, request.number("size")); });
+  }
+
+  static void offer(Adapter& adapter) {
+    if constexpr (requires(Queue queue, char* address) { queue.enqueueMemcpySVM(address, address, CL_TRUE, 1); }) {
+      adapter.offer("svm_write", write);
+      adapter.offer("svm_read", read);
+      adapter.offer("svm_copy", copy);
+      adapter.offer("svm_fill", fill);
+    } else {
+      adapter.lack({"svm_write", "svm_read", "svm_copy", "svm_fill"});
+    }
+  }
+};
+
+}  // namespace
+
+void offer_svm(Adapter& adapter) {
+  adapter.offer("svm_alloc", svm_alloc);
+  adapter.offer("svm_map", svm_map);
+  Transfers<cl::CommandQueue>::offer(adapter);
+  // enqueueMigrateSVM is declared, but casts away a const and so compiles for no argument.
+  adapter.lack({"svm_migrate"});
+}
+
+}  // namespace clcompat::adapter::clhpp
