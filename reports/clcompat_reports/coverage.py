@@ -38,7 +38,7 @@ def missing_shards(run: Run) -> Iterator[Gap]:
     for part in run.parts:
         if part.shard:
             tests = repr((part.selection.suites, part.selection.filters))
-            for wrapper, device in product(part.wrappers, part.devices):
+            for wrapper, device in part.cells:
                 present[wrapper, device, part.shard.count, tests].add(part.shard.index)
     absent: dict[Shard, set[tuple[str, str]]] = defaultdict(set)
     for (wrapper, device, total, _), indexes in present.items():
@@ -65,12 +65,7 @@ def single_scopes(scope: Scope) -> tuple[list[Scope], list[Scope]]:
 
 def _unavailable_cells(run: Run) -> Iterator[Gap]:
     scopes = Scopes(run)
-    excused = {
-        cell
-        for covers in run.policy.covers
-        if covers.unavailable
-        for cell in product(scopes.wrappers(covers), scopes.devices(covers))
-    }
+    excused = {cell for covers in run.policy.covers if covers.unavailable for cell in scopes.cells(covers)}
     devices: dict[tuple[str, str, bool], list[str]] = defaultdict(list)
     for cell in run.cells:
         if cell.unavailable:
@@ -84,7 +79,7 @@ def _missing_cells(run: Run, whole: bool) -> Iterator[Gap]:
     # A job that was told to run only some wrappers or devices leaves the others to the final merge.
     all_wrappers = whole or not any(part.selection.wrappers for part in run.parts)
     all_devices = whole or not any(part.selection.devices for part in run.parts)
-    planned = {cell for part in run.parts for cell in product(part.wrappers, part.devices)}
+    planned = {cell for part in run.parts for cell in part.cells}
     scopes = Scopes(run)
     advice = "Bring it back, or drop it from the baseline with `clcompat baseline --prune`."
 
@@ -93,10 +88,10 @@ def _missing_cells(run: Run, whole: bool) -> Iterator[Gap]:
 
     def gaps_in(covers: Covers) -> Iterator[str]:
         wrappers, devices = single_scopes(covers)
-        yield from (f"the wrapper {name(one)}" for one in wrappers if all_wrappers and not scopes.wrappers(one))
+        yield from (f"the wrapper {name(one)}" for one in wrappers if all_wrappers and not scopes.cells(one))
         yield from (f"a device of {name(one)}" for one in devices if all_devices and not scopes.devices(one))
         for wrapper, device in product(wrappers, devices):
-            cells = set(product(scopes.wrappers(wrapper), scopes.devices(device)))
+            cells = scopes.cells(wrapper) & scopes.cells(device)
             if whole and cells and not cells & planned:
                 yield f"{name(wrapper)} on {name(device)}"
 

@@ -40,12 +40,21 @@ class Judgement:
     gaps: list[Gap]
     outcomes: Counter[str]
 
+    @cached_property
+    def finding_of(self) -> dict[ResultKey, Finding]:
+        return {result.key: finding for finding in self.findings for result in finding.results + finding.echoes}
+
+    @cached_property
+    def echoes(self) -> set[ResultKey]:
+        return {result.key for finding in self.findings for result in finding.echoes}
+
     @property
     def status(self) -> int:
         """0: nothing unexpected. 1: something unexpected. 2: nothing ran."""
-        if self.outcomes.total() == self.outcomes["skip"] and not any(part.shard for part in self.run.parts):
-            return 2
-        return int(any(item.gates for item in self.findings) or any(gap.gates for gap in self.gaps))
+        unexpected = any(finding.gates for finding in self.findings) or any(gap.gates for gap in self.gaps)
+        # A small selection may leave one shard with nothing to do.
+        idle_shard = len(self.run.parts) == 1 and self.run.parts[0].shard and not unexpected
+        return 2 if self.outcomes.total() == self.outcomes["skip"] and not idle_shard else int(unexpected)
 
 
 def judge(run: Run, *, whole: bool = False) -> Judgement:
@@ -55,10 +64,12 @@ def judge(run: Run, *, whole: bool = False) -> Judgement:
     rulings = Judge(run)
     rule_of = {test.id: test.rules[:1] for test in run.tests}
     drivers = {device.id: device.driver_label for device in run.devices}
-    wrappers = {wrapper.id: wrapper.label for wrapper in run.wrappers}
+    versions = run.versions()
 
     def culprit(result: Result) -> str:
-        return drivers[result.device] if result.blame == "driver" else wrappers[result.wrapper]
+        if result.blame == "driver":
+            return drivers[result.device]
+        return f"{result.wrapper} {versions[result.wrapper, result.device]}".strip()
 
     findings: dict[object, Finding] = {}
     finding_of: dict[ResultKey, Finding] = {}
@@ -68,7 +79,9 @@ def judge(run: Run, *, whole: bool = False) -> Judgement:
             continue
         level = rulings.level(result)
         if ruling.entry:
-            cause: object = id(ruling.entry)
+            # One cause may need several entries, for different wrappers or outcomes. They share a reason.
+            expected = ruling.verdict == "known" or tuple(ruling.entry.outcome)
+            cause: object = (ruling.entry.reason, ruling.entry.names_wrappers, expected)
         elif ruling.verdict == "skipped":
             cause = (culprit(result), result.message)
         else:

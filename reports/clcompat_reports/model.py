@@ -13,7 +13,8 @@ Outcome = Literal["pass", "fail", "crash", "timeout", "skip", "error"]
 Blame = Literal["wrapper", "driver"]
 Level = Literal["required", "recommended"]
 Lack = Literal["device", "wrapper", "adapter", "loader"]
-ResultKey = tuple[str, str, str]
+CellKey = tuple[str, str]  # wrapper, device
+ResultKey = tuple[str, str, str]  # test, wrapper, device
 
 
 class Rule(Struct, omit_defaults=True):
@@ -67,16 +68,13 @@ class Wrapper(Struct, kw_only=True):
     control: bool = False
     documented: list[Documented] = []
 
-    @property
-    def label(self) -> str:
-        return f"{self.id} {self.version}".strip()
-
 
 class Cell(Struct, kw_only=True):
     """One wrapper on one device."""
 
     wrapper: str
     device: str
+    version: str = ""  # Set where merged machines had different versions of the wrapper.
     loader: str = ""
     layer: bool = False
     unavailable: str = ""  # Why the adapter could not start or see the device.
@@ -116,6 +114,10 @@ class Part(Struct, kw_only=True):
     shard: Shard | None = None
     seconds: float = 0.0
 
+    @property
+    def cells(self) -> set[CellKey]:
+        return {(wrapper, device) for wrapper in self.wrappers for device in self.devices}
+
 
 class Result(Struct, kw_only=True, omit_defaults=True, gc=False):
     test: str
@@ -152,6 +154,11 @@ class Run(Struct, kw_only=True):
     rules: dict[str, Rule]
     tests: list[Test]  # The whole selection, in every shard: it is the denominator.
     results: list[Result] = []
+
+    def versions(self) -> dict[CellKey, str]:
+        """Each wrapper's version on each device."""
+        usual = {(wrapper.id, device.id): wrapper.version for wrapper in self.wrappers for device in self.devices}
+        return usual | {(cell.wrapper, cell.device): cell.version for cell in self.cells if cell.version}
 
 
 def case_of(test: str) -> str:

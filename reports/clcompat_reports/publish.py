@@ -5,14 +5,17 @@ from typing import Final
 
 import msgspec
 
-from clcompat_reports import wording
+from clcompat_reports.changes import compare
 from clcompat_reports.files import explained, write_whole
 from clcompat_reports.gate import Judgement, judge
 from clcompat_reports.journal import JOURNAL
-from clcompat_reports.junit import render_junit
 from clcompat_reports.model import Run
+from clcompat_reports.render import wording
+from clcompat_reports.render.junit import render_junit
+from clcompat_reports.render.markdown import render_markdown
+from clcompat_reports.render.page import render_page
+from clcompat_reports.render.terminal import print_summary
 from clcompat_reports.results_file import RESULTS
-from clcompat_reports.terminal import print_summary
 
 REPORT: Final = "report.html"
 
@@ -20,10 +23,13 @@ REPORT: Final = "report.html"
 def publish(run: Run, folder: Path, *, whole: bool = False, earlier: Run | None = None) -> Judgement:
     """Writes the four files and prints the summary. `whole` says that no further shard or machine is to come."""
     judgement = judge(run, whole=whole)
+    comparison = compare(judge(earlier), judgement) if earlier else None
     write_whole(
         {
             folder / RESULTS: _render_results(judgement),
             folder / "junit.xml": render_junit(judgement),
+            folder / REPORT: render_page(judgement, comparison),
+            folder / "summary.md": render_markdown(judgement, comparison),
         }
     )
     with explained(folder / JOURNAL, "remove"):

@@ -6,7 +6,7 @@ from fnmatch import fnmatchcase
 from itertools import takewhile
 from re import split
 
-from clcompat_reports.model import Run
+from clcompat_reports.model import CellKey, Run
 from clcompat_reports.policy import Scope, glob_matcher
 
 
@@ -18,6 +18,8 @@ def _matches(pattern: str, name: str, version: str) -> bool:
 class Scopes:
     def __init__(self, run: Run) -> None:
         self._run = run
+        self._adapters = {wrapper.id: wrapper.adapter for wrapper in run.wrappers}
+        self._installations = {cell: (cell[0], version) for cell, version in run.versions().items()}
         self._tests = sorted((test.id.lower(), test.id) for test in run.tests)
 
     def tests(self, globs: Iterable[str]) -> set[str]:
@@ -26,14 +28,16 @@ class Scopes:
             found.update(self._tests_matching(glob.strip().lower()))
         return found
 
-    def wrappers(self, scope: Scope) -> set[str]:
-        return {
-            wrapper.id
-            for wrapper in self._run.wrappers
+    def cells(self, scope: Scope) -> set[CellKey]:
+        named = {
+            (wrapper, version)
+            for wrapper, version in set(self._installations.values())
             if not scope.names_wrappers
-            or any(_matches(pattern, wrapper.id, wrapper.version) for pattern in scope.wrappers)
-            or any(_matches(pattern, wrapper.adapter, wrapper.version) for pattern in scope.adapters)
+            or any(_matches(pattern, wrapper, version) for pattern in scope.wrappers)
+            or any(_matches(pattern, self._adapters[wrapper], version) for pattern in scope.adapters)
         }
+        devices = self.devices(scope)
+        return {cell for cell, wrapper in self._installations.items() if wrapper in named and cell[1] in devices}
 
     def devices(self, scope: Scope) -> set[str]:
         is_named = glob_matcher(scope.devices)

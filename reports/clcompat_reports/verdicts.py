@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from clcompat_reports.model import FAILURES, Level, Outcome, Result, Run
-from clcompat_reports.policy import Known, Scope
+from clcompat_reports.model import FAILURES, CellKey, Level, Outcome, Result, Run
+from clcompat_reports.policy import Known
 from clcompat_reports.scopes import Scopes
 
 Verdict = Literal["error", "new", "worse", "skipped", "stale", "flaky", "known"]
@@ -19,8 +19,7 @@ class Ruling(NamedTuple):
 
 class _Reach(NamedTuple):
     entry: Known
-    wrappers: set[str]
-    devices: set[str]
+    cells: set[CellKey]
 
 
 class Judge:
@@ -31,13 +30,15 @@ class Judge:
         scopes = Scopes(run)
         self._reaches: dict[str, list[_Reach]] = defaultdict(list)
         for entry in run.policy.known:
-            reach = _Reach(entry, scopes.wrappers(entry), scopes.devices(entry))
+            reach = _Reach(entry, scopes.cells(entry))
             for test in scopes.tests(entry.tests):
                 self._reaches[test].append(reach)
-        self._covered: dict[tuple[str, str], set[str]] = defaultdict(set)
+        self._covered: dict[CellKey, set[str]] = defaultdict(set)
         for covers in run.policy.covers:
             if self._own and not covers.unavailable:
-                self._cover(scopes, covers)
+                tests = scopes.tests(covers.tests)
+                for cell in scopes.cells(covers):
+                    self._covered[cell] |= tests
         self._recommended = {
             test.id
             for test in run.tests
@@ -61,28 +62,23 @@ class Judge:
     def rule_on(self, result: Result) -> Ruling | None:
         """None for a pass or a skip that surprises nobody."""
         first = self._rule_on_outcome(result, result.outcome)
-        if first is None or first.verdict == "error" or result.rerun in (None, result.outcome):
+        if first is None or first.verdict in ("error", "known") or not result.rerun or result.rerun == result.outcome:
             return first
-        if first.verdict == "known":
-            return first
-        second = self._rule_on_outcome(result, result.rerun or result.outcome)
+        second = self._rule_on_outcome(result, result.rerun)
         still_gates = second is not None and second.gates
         return Ruling("flaky", first.gates and (still_gates or self._policy.gate_flaky), first.entry)
 
     def entries(self, result: Result) -> Iterator[Known]:
         """The baseline's entries that speak of this result."""
-        for entry, wrappers, devices in self._reaches.get(result.test, ()):
-            if result.wrapper in wrappers and result.device in devices:
+        for entry, cells in self._reaches.get(result.test, ()):
+            if (result.wrapper, result.device) in cells:
                 # An entry that names no wrapper is about a driver, and must not hide a wrapper's fault.
                 about_driver = result.blame == "driver" or result.wrapper in self._controls
-                if entry.names_wrappers or about_driver or "skip" in entry.outcome:
+                if entry.names_wrappers or about_driver or FAILURES.isdisjoint(entry.outcome):
                     yield entry
 
-    def _cover(self, scopes: Scopes, covers: Scope) -> None:
-        tests = scopes.tests(covers.tests)
-        for wrapper in scopes.wrappers(covers):
-            for device in scopes.devices(covers):
-                self._covered[wrapper, device] |= tests
+    def covers(self, result: Result) -> bool:
+        return result.test in self._covered.get((result.wrapper, result.device), ())
 
     def _rule_on_outcome(self, result: Result, outcome: Outcome) -> Ruling | None:
         if outcome == "error":
@@ -90,8 +86,7 @@ class Judge:
         if outcome == "pass":
             return self._rule_on_pass(result) if self._own and result.test in self._reaches else None
         if outcome == "skip":
-            covered = result.test in self._covered.get((result.wrapper, result.device), ())
-            if covered and not any("skip" in entry.outcome for entry in self.entries(result)):
+            if self.covers(result) and not any("skip" in entry.outcome for entry in self.entries(result)):
                 return Ruling("skipped", True)
             return None
         return self._rule_on_failure(result, outcome)
@@ -103,11 +98,7 @@ class Judge:
         return None
 
     def _rule_on_failure(self, result: Result, outcome: Outcome) -> Ruling:
-        entries = [
-            entry
-            for entry in self.entries(result)
-            if FAILURES.intersection(entry.outcome) and (entry.names_wrappers or result.blame != "wrapper")
-        ]
+        entries = [entry for entry in self.entries(result) if FAILURES.intersection(entry.outcome)]
         for entry in entries:
             if outcome in entry.outcome:
                 return Ruling("known", False, entry)

@@ -6,9 +6,9 @@ from xml.etree import ElementTree
 
 from junitparser import Error, Failure, JUnitXml, Skipped, TestCase, TestSuite
 
-from clcompat_reports import wording
 from clcompat_reports.gate import Finding, Judgement
 from clcompat_reports.model import Result, Run
+from clcompat_reports.render import wording
 from clcompat_reports.text import one_line, printable, rerun_command
 
 _Mark = Error | Failure | Skipped
@@ -16,8 +16,7 @@ _Mark = Error | Failure | Skipped
 
 def render_junit(judgement: Judgement) -> bytes:
     run = judgement.run
-    findings = {result.key: finding for finding in judgement.findings for result in finding.results + finding.echoes}
-    echoes = {result.key for finding in judgement.findings for result in finding.echoes}
+    findings, echoes = judgement.finding_of, judgement.echoes
     groups: dict[tuple[str, str, str], list[Result]] = defaultdict(list)
     for result in run.results:
         groups[result.wrapper, result.device, result.suite].append(result)

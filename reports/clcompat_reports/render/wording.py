@@ -67,7 +67,7 @@ def whose(finding: Finding) -> str:
 
 def advice(finding: Finding, run: Run) -> str:
     own = run.policy.baseline == "own"
-    file = shlex.quote(one_line(run.policy.files[0])) if own and run.policy.files else "FILE"
+    file = shlex.quote(one_line(run.policy.files[0]).replace("`", "?")) if own and run.policy.files else "FILE"
     update = f"`clcompat baseline RESULTS --out {file}`" + ("" if own else " and run with `--baseline FILE`")
     result = finding.results[0]
     expected = " or ".join(finding.entry.outcome) if finding.entry else ""

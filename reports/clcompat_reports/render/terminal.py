@@ -1,4 +1,4 @@
-"""The closing summary of a run: findings first, the report's path last."""
+"""What the terminal shows: a run's closing summary, findings first and the report's path last, and a comparison."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -8,8 +8,9 @@ from typing import Final
 from rich.console import Console
 from rich.text import Text
 
-from clcompat_reports import wording
+from clcompat_reports.changes import TITLES, Comparison
 from clcompat_reports.gate import Finding, Judgement
+from clcompat_reports.render import wording
 from clcompat_reports.text import count, one_line, printable, rerun_command, some
 
 _IN_FULL: Final = 10
@@ -22,6 +23,20 @@ def print_summary(judgement: Judgement, report: Path) -> None:
     for line in _summary(judgement):
         console.print(line)
     console.print(Text(f"Report: {printable(str(report))}"))
+
+
+def print_comparison(comparison: Comparison) -> None:
+    console = Console(soft_wrap=True, highlight=False)
+    for kind, title in TITLES.items():
+        if changes := comparison.of_kind(kind):
+            console.print(
+                Text(f"{title} ({len(changes):,})", {"fix": "bold green", "other": "bold"}.get(kind, "bold red"))
+            )
+            for change in changes:
+                console.print(Text.assemble("  ", (f"{change.who}: ", "bold"), change.reason))
+                console.print(Text(f"    {change.transitions}: {change.where}"))
+            console.print()
+    console.print(Text("\n".join(comparison.summary)))
 
 
 def _summary(judgement: Judgement) -> Iterator[Text]:

@@ -1,0 +1,1 @@
+"""Writes and updates baselines from results."""

@@ -1,0 +1,1 @@
+"""The reports: terminal, JUnit, Markdown and HTML. Each is made from a judgement alone."""

@@ -1,0 +1,62 @@
+"""Sums a judgement up for each wrapper on each device."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+
+from clcompat_reports.gate import Finding, Judgement
+from clcompat_reports.model import FAILURES, CellKey
+from clcompat_reports.text import count
+
+
+@dataclass
+class Tally:
+    total: int
+    control: bool
+    unavailable: str = ""
+    shares: Counter[str] = field(default_factory=Counter)  # By outcome, but failures by blame.
+    findings: set[Finding] = field(default_factory=set)  # Without the driver's, except in the control.
+
+    @property
+    def unexpected(self) -> int:
+        return sum(finding.gates for finding in self.findings)
+
+    @property
+    def verdict(self) -> tuple[str, str]:
+        """The kind of the worst thing in the cell, and a few words for it."""
+        if self.unavailable:
+            return "none", "could not start"
+        if self.shares["error"]:
+            return "error", count(self.shares["error"], "error")
+        failing = [finding for finding in self.findings if finding.results[0].outcome in FAILURES]
+        if self.control and failing:
+            return "driver", count(len(failing), "driver fault")
+        blamed = [finding for finding in failing if finding.blame == "wrapper"]
+        if required := sum(finding.level == "required" for finding in blamed):
+            return "wrapper", count(required, "fault")
+        if len(failing) > len(blamed):
+            return "undetermined", f"{len(failing) - len(blamed):,} undetermined"
+        if blamed:
+            return "recommended", f"{len(blamed):,} recommended"
+        if self.shares["pass"] or self.shares["driver"]:
+            return "pass", "no fault"
+        return "none", "all skipped" if self.shares["skip"] else "not run"
+
+
+def tally_cells(judgement: Judgement) -> dict[CellKey, Tally]:
+    run = judgement.run
+    tallies = {
+        (wrapper.id, device.id): Tally(len(run.tests), wrapper.control)
+        for wrapper in run.wrappers
+        for device in run.devices
+    }
+    for cell in run.cells:
+        tallies[cell.wrapper, cell.device].unavailable = cell.unavailable
+    for result in run.results:
+        share = (result.blame or "undetermined") if result.outcome in FAILURES else result.outcome
+        tallies[result.wrapper, result.device].shares[share] += 1
+    for finding in judgement.findings:
+        for result in finding.results:
+            tally = tallies[result.wrapper, result.device]
+            if tally.control or result.blame != "driver":
+                tally.findings.add(finding)
+    return tallies

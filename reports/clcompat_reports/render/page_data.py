@@ -1,0 +1,95 @@
+"""Packs a judgement for the page's script: one character for each result, and each distinct text once."""
+
+from collections import defaultdict
+from typing import Final, Generic, TypeVar
+
+from clcompat_reports.changes import Comparison
+from clcompat_reports.gate import Judgement
+from clcompat_reports.model import Result
+from clcompat_reports.render import wording
+from clcompat_reports.text import printable, shorten
+from clcompat_reports.verdicts import Judge
+
+TEXT_BUDGET: Final = 6_000_000
+_LEFT_OUT: Final = "Left out to keep this page small: see results.json."
+_FIRST_CODE: Final = ord("A")  # The script reads "." as a test that did not run.
+
+_Item = TypeVar("_Item")
+
+
+class _Table(dict[_Item, int], Generic[_Item]):
+    """Numbers distinct items in the order of their first look-up."""
+
+    def __missing__(self, item: _Item) -> int:
+        self[item] = number = len(self)
+        return number
+
+
+class _Texts(_Table[str]):
+    def __init__(self) -> None:
+        super().__init__({"": 0, _LEFT_OUT: 1})
+        self.left = TEXT_BUDGET
+
+    def __missing__(self, item: str) -> int:
+        # The page's JSON spends six bytes on each character that could end a script.
+        self.left -= len(item.encode()) + 5 * sum(map(item.count, "<>&'\"\\\n")) + 10
+        return super().__missing__(item) if self.left >= 0 else self[_LEFT_OUT]
+
+
+def web_link(address: str) -> str:
+    """The address, if it is safe to follow."""
+    return address if address.startswith(("https://", "http://")) else ""
+
+
+def page_data(judgement: Judgement, comparison: Comparison | None) -> dict[str, object]:
+    run = judgement.run
+    judge = Judge(run)
+    test_at = {test.id: index for index, test in enumerate(run.tests)}
+    cell_at = {cell: index for index, cell in enumerate(run.versions())}
+    finding_at = {finding: index for index, finding in enumerate(judgement.findings)}
+    codes = [["."] * len(run.tests) for _ in cell_at]
+    detail_of: list[dict[int, int]] = [{} for _ in cell_at]
+    kinds: _Table[tuple[object, ...]] = _Table()
+    details: _Table[tuple[object, ...]] = _Table()
+    texts = _Texts()
+    reasons = [texts[f"{wording.whose(finding)}: {finding.reason}"] for finding in judgement.findings[:2000]]
+
+    def pack(result: Result, finding: int) -> None:
+        cell, test = cell_at[result.wrapper, result.device], test_at[result.test]
+        kind = kinds[result.outcome, result.blame, judge.level(result), result.simulated, result.lack, result.rerun]
+        codes[cell][test] = chr(_FIRST_CODE + kind)
+        if result.message or finding >= 0:
+            calls = tuple(texts[call] for call in result.calls) if finding >= 0 and texts.left > 0 else ()
+            texts.left -= 7 * len(calls)
+            detail_of[cell][test] = details[texts[shorten(result.message, 4000)], finding, calls]
+
+    # In order of importance, so that what the budget leaves out matters least.
+    for finding in judgement.findings:
+        for result in finding.results + finding.echoes:
+            pack(result, finding_at[finding])
+    for result in run.results:
+        if result.key not in judgement.finding_of:
+            pack(result, -1)
+
+    before: dict[int, dict[int, str]] = defaultdict(dict)
+    for change in comparison.changes if comparison else ():
+        for old, new in change.pairs:
+            before[cell_at[new.wrapper, new.device]][test_at[new.test]] = old.outcome
+    return {
+        "wrappers": [{"id": printable(wrapper.id), "control": wrapper.control} for wrapper in run.wrappers],
+        "devices": [printable(device.id) for device in run.devices],
+        "rules": {
+            name: {"level": rule.level, "says": printable(rule.says), "link": web_link(rule.link)}
+            for name, rule in run.rules.items()
+        },
+        "tests": [
+            (printable(test.id), printable(test.suite), test.rules, test.profile, test.scenario) for test in run.tests
+        ],
+        "kinds": list(kinds),
+        "codes": ["".join(row) for row in codes],
+        "detailOf": detail_of,
+        "details": list(details),
+        "texts": [printable(text) for text in texts],
+        "reasons": reasons,
+        "before": before,
+    }

@@ -1,0 +1,194 @@
+"""Writing, updating and reading baselines."""
+
+import random
+import tomllib
+
+import pytest
+from made_runs import ALIAS, FLAGS, SWEEP, TESTS, command, make_run, report, save, shard_of
+
+from clcompat_reports.baseline_file import read_baseline
+from clcompat_reports.gate import judge
+from clcompat_reports.policy_choice import read_policy
+
+BROKEN = {(ALIAS, "snake", "*"): "fail", (FLAGS, "snake", "*"): "fail"}
+REVIEWED = f"""format = 1
+
+# Goes with the next release.
+[[known]]
+reason = "Slices lose flags"  # Confirmed.
+wrappers = ["snake"]
+tests = ["{ALIAS}", "{FLAGS}"]
+
+# About the other wrapper.
+[[known]]
+reason = "Not in this run"
+wrappers = ["crab"]
+tests = ["{ALIAS}"]
+"""
+
+
+@pytest.fixture
+def file(tmp_path):
+    return tmp_path / "baseline.toml"
+
+
+def update(file, run, *options):
+    return command("baseline", save(file.with_name("run.json"), run), "--out", file, *options)
+
+
+def status_by(file, run):
+    run.policy = read_policy("own", [file])
+    return judge(run, whole=True).status
+
+
+def test_a_maintainer_goes_from_green_to_red_and_back(tmp_path, file):
+    assert update(file, make_run(BROKEN)).status == 0
+    assert report(tmp_path, make_run(BROKEN, version="2.1.dev"), "--baseline", file).status == 0
+
+    status, output = report(tmp_path, make_run(BROKEN | {(SWEEP[1], "snake", "beta"): "fail"}), "--baseline", file)
+    assert (status, f"--wrapper snake --device beta --filter {SWEEP[1]}" in output) == (1, True)
+
+    mended = make_run({(ALIAS, "snake", "*"): "fail"})
+    status, output = report(tmp_path, mended, "--baseline", file)
+    assert (status, "Update the baseline with `clcompat baseline" in output, FLAGS in output) == (1, True, True)
+    assert (update(file, mended).status, status_by(file, mended)) == (0, 0)
+
+
+def test_a_new_baseline_is_compact(file):
+    run = make_run({(test, "snake", "*"): {"cause": "code lost"} for test in SWEEP} | {(ALIAS, "c", "beta"): "crash"})
+    update(file, run)
+    assert tomllib.loads(file.read_text()) == {
+        "format": 1,
+        "covers": [{"wrappers": ["c", "snake"], "drivers": ["alpha 3.*", "beta 3.*"], "tests": ["*"]}],
+        "known": [
+            {
+                "reason": "Not reviewed yet: Buffers.Alias: expected 1, got 2",
+                "outcome": "crash",
+                "drivers": ["beta 3.*"],
+                "tests": [ALIAS],
+            },
+            {
+                "reason": "Not reviewed yet: code lost",
+                "outcome": "fail",
+                "wrappers": ["snake"],
+                "tests": ["Errors.Codes/*"],
+            },
+        ],
+    }
+
+
+def test_by_version_lists_only_failures_of_exact_versions(file):
+    run = make_run({(ALIAS, "snake-dev", "beta"): "fail", (FLAGS, "c", "*"): "skip"}, wrappers=["c", "snake-dev"])
+    update(file, run, "--by-version")
+    baseline = read_baseline(file)
+    assert [(one.adapters, one.drivers) for one in baseline.known] == [(["snake 2.0"], ["beta 3.1"])]
+    assert baseline.covers == []
+
+
+def test_an_update_keeps_reasons_comments_and_what_did_not_run(file):
+    file.write_text(REVIEWED)
+    update(file, make_run({(ALIAS, "snake", "*"): "fail", (FLAGS, "snake", "beta"): "crash"}))
+    assert [(one.reason, one.tests, one.drivers, one.outcome) for one in read_baseline(file).known] == [
+        ("Slices lose flags", [ALIAS], [], ["fail"]),
+        ("Slices lose flags", [FLAGS], ["beta 3.*"], ["crash"]),
+        ("Not in this run", [ALIAS], [], ["fail"]),
+    ]
+    assert all(text in file.read_text() for text in ("# Goes with", "# Confirmed.", "other wrapper.\n[[known]]"))
+
+
+def test_an_update_from_one_device_leaves_the_others_until_pruned(file):
+    update(file, make_run(BROKEN))
+    status, output = update(file, make_run(devices=["alpha"]))
+    assert (status, "--prune" in output) == (1, True)
+    assert status_by(file, make_run({(ALIAS, "snake", "beta"): "fail", (FLAGS, "snake", "beta"): "fail"})) == 0
+    assert update(file, make_run(devices=["alpha"]), "--prune").status == 0
+    assert "beta" not in file.read_text()
+
+
+def test_a_second_device_of_one_driver_is_missed_too(file):
+    run = make_run()
+    run.devices[1].driver = "alpha"
+    update(file, run)
+    assert status_by(file, make_run(devices=["alpha"])) == 1
+
+
+def test_an_error_is_not_excused(file):
+    status, output = update(file, make_run({(ALIAS, "snake", "*"): "error"}))
+    assert (status, "no baseline excuses it" in output, read_baseline(file).known) == (1, True, [])
+
+
+def test_a_wrapper_that_cannot_see_a_device_can_be_accepted(file):
+    run = make_run()
+    run.cells[3].unavailable = "too old"
+    run.results = [result for result in run.results if (result.wrapper, result.device) != ("snake", "beta")]
+    assert (update(file, run).status, status_by(file, run)) == (0, 0)
+    update(file, make_run())
+    assert status_by(file, run) == 1
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_any_run_is_green_by_its_own_baseline_and_any_change_is_seen(file, seed):
+    chance = random.Random(seed)
+    wrappers, devices = ["c", "snake", "snake-dev"], ["alpha", "beta", "gamma"]
+    kinds = ["fail", "crash", "skip", {"outcome": "skip", "lack": "wrapper"}, {"suspect": "driver", "signature": "x"}]
+
+    def draw():
+        keys = [(test.id, wrapper, device) for test in TESTS for wrapper in wrappers for device in [*devices, "*"]]
+        return {key: chance.choice(kinds) for key in chance.sample(keys, 25)}
+
+    for outcomes in draw(), draw(), draw() | {(ALIAS, "snake", "beta"): {"rerun": "pass"}}, draw():
+        run = make_run(outcomes, wrappers, devices)
+        assert update(file, run).status == 0
+    written = file.read_text()
+    update(file, run)
+    assert file.read_text() == written
+
+    run.policy = read_policy("own", [file])
+    run.policy.gate_recommended = True
+    for result in run.results:
+        if result.outcome == "pass" and result.key != (ALIAS, "snake", "beta"):
+            result.outcome = chance.choice(["skip", "timeout"])
+            assert judge(run).status == 1, result
+            result.outcome = "pass"
+
+
+def test_part_of_a_run_makes_no_baseline(file):
+    stopped = make_run()
+    stopped.complete = False
+    assert [update(file, run).status for run in (stopped, shard_of(make_run(), 1, 2))] == [2, 2]
+    assert not file.exists()
+
+
+def test_a_baseline_saved_on_windows_reads_the_same(file):
+    file.write_text(REVIEWED)
+    clean = read_baseline(file).known
+    file.write_bytes(b"\xef\xbb\xbf" + REVIEWED.replace("\n", "\r\n").encode())
+    assert read_baseline(file).known == clean
+    assert update(file, make_run()).status == 0
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        (
+            REVIEWED.replace('wrappers = ["crab"]', "wraper = 1"),
+            "line 10: unknown key `wraper`; did you mean `wrappers`",
+        ),
+        (REVIEWED.replace("[[known]]", "[[knwon]]"), "did you mean `known`"),
+        (REVIEWED.replace('reason = "Not in this run"', ""), "line 10: Object missing required field `reason`"),
+        (REVIEWED.replace("Not in this run", " "), "line 10: Expected some text - at `reason`"),
+        (REVIEWED + 'outcome = "error"', "use fail, crash, timeout, skip or pass"),
+        (REVIEWED + "drivers = [", "not valid TOML"),
+        (REVIEWED.replace("format = 1", "format = 2"), "format 2 is newer"),
+        ("format = 1\n[known]\n", "double brackets"),
+        ("[project]\n", "not a clcompat baseline"),
+        ("#" * (4 << 20) + "#", "limit of 4 MiB"),
+    ],
+    ids=range(10),
+)
+def test_a_bad_baseline_is_named_and_left_whole(file, text, words):
+    file.write_text(text)
+    status, output = update(file, make_run())
+    assert (status, file.read_text() == text) == (2, True)
+    assert output.startswith(f"{file}: ")
+    assert words in output
