@@ -50,7 +50,7 @@ def spawn(
         stderr=output,
         pass_fds=pass_fds,
         start_new_session=True,
-        preexec_fn=lambda: _prctl(PR_SET_PDEATHSIG, signal.SIGKILL),
+        preexec_fn=lambda: _prctl(PR_SET_PDEATHSIG, signal.SIGTERM),
     )
     _spawned[process.pid] = process
     return process
