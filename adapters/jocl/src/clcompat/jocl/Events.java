@@ -1,0 +1,51 @@
+package clcompat.jocl;
+
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jocl.CL;
+import org.jocl.cl_event;
+
+/** Events, markers and callbacks. */
+final class Events {
+    private Events() { }
+
+    static void register(Operations operations) {
+        operations.maker("create_user_event", r -> CL.clCreateUserEvent(r.context(), null));
+        operations.action("set_event_status", r -> CL.clSetUserEventStatus(event(r), r.integer("status")));
+        operations.action("wait", r -> CL.clWaitForEvents(r.count("events"), r.objects("events", cl_event[]::new)));
+        operations.action("marker", Events::marker);
+        operations.action("barrier", Events::barrier);
+        operations.action("on_event", r -> CL.clSetEventCallback(event(r), r.integer("status"),
+            (event, status, tag) -> r.session.callbacks.add(Map.of("tag", tag, "status", status)),
+            r.fields.get("tag")));
+        operations.value("take_callbacks",
+            r -> Stream.generate(r.session.callbacks::poll).takeWhile(Objects::nonNull).toList());
+    }
+
+    private static cl_event event(Request r) {
+        return r.object("event", cl_event.class);
+    }
+
+    @SuppressWarnings("deprecation")
+    private static void marker(Request r) {
+        if (!r.session.olderThan12) {
+            CL.clEnqueueMarkerWithWaitList(r.queue(), r.waitCount(), r.waitList(), r.newEvent());
+        } else if (r.waitCount() == 0 && r.has("event")) {
+            CL.clEnqueueMarker(r.queue(), r.newEvent());
+        } else {
+            throw new Unsupported("before OpenCL 1.2 a marker has an event and no wait list");
+        }
+    }
+
+    @SuppressWarnings("deprecation")
+    private static void barrier(Request r) {
+        if (!r.session.olderThan12) {
+            CL.clEnqueueBarrierWithWaitList(r.queue(), r.waitCount(), r.waitList(), r.newEvent());
+        } else if (r.waitCount() == 0 && !r.has("event")) {
+            CL.clEnqueueBarrier(r.queue());
+        } else {
+            throw new Unsupported("before OpenCL 1.2 a barrier has no event and no wait list");
+        }
+    }
+}

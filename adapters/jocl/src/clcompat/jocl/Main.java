@@ -1,0 +1,78 @@
+package clcompat.jocl;
+
+import java.io.IOException;
+import java.io.PrintStream;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Properties;
+import org.jocl.CL;
+import org.jocl.CLException;
+import org.json.JSONObject;
+
+/** The JOCL adapter: answers the suite's requests until they end. */
+public final class Main {
+    private static final List<String> LACKS = List.of("clone_kernel", "compile_header", "create_program_with_il",
+        "host_timer", "reduce", "scan", "sort", "svm_migrate", "transpose");
+
+    private Main() { }
+
+    public static void main(String[] arguments) throws IOException {
+        CL.setExceptionsEnabled(true);
+        var operations = new Operations();
+        Buffers.register(operations);
+        Devices.register(operations);
+        Events.register(operations);
+        Handles.register(operations);
+        Images.register(operations);
+        Kernels.register(operations);
+        Programs.register(operations);
+        Queries.register(operations);
+        SharedMemory.register(operations);
+
+        var session = new Session();
+        try (var requests = Files.newBufferedReader(Path.of(System.getenv("CLCOMPAT_REQUESTS")));
+             var replies = new PrintStream(System.getenv("CLCOMPAT_REPLIES"), StandardCharsets.UTF_8)) {
+            replies.println(new JSONObject(Map.of("protocol", 1, "wrapper", "jocl", "version", version(),
+                "operations", operations.forms(), "lacks", LACKS)));
+            for (var line = requests.readLine(); line != null; line = requests.readLine()) {
+                replies.println(answer(operations, session, line));
+            }
+        }
+    }
+
+    private static String version() throws IOException {
+        try (var file = CL.class.getResourceAsStream("/META-INF/maven/org.jocl/jocl/pom.properties")) {
+            var properties = new Properties();
+            properties.load(file);
+            return properties.getProperty("version");
+        }
+    }
+
+    private static JSONObject answer(Operations operations, Session session, String line) {
+        try {
+            return new JSONObject().put("value", JSONObject.wrap(operations.run(new Request(line, session))));
+        } catch (Unsupported reason) {
+            return new JSONObject().put("unsupported", reason.getMessage()).put("lack", "wrapper");
+        } catch (RuntimeException | LinkageError | OutOfMemoryError thrown) {
+            return raisedInJocl(thrown)
+                ? new JSONObject().put("failure", failure(thrown))
+                : new JSONObject().put("error", thrown.toString());
+        }
+    }
+
+    /** Any other exception is the fault of the request or of this adapter. */
+    private static boolean raisedInJocl(Throwable thrown) {
+        return Arrays.stream(thrown.getStackTrace()).anyMatch(frame -> frame.getClassName().startsWith("org.jocl."));
+    }
+
+    private static JSONObject failure(Throwable thrown) {
+        var failure = new JSONObject().put("type", thrown.getClass().getSimpleName())
+            .put("message", Objects.toString(thrown.getMessage(), ""));
+        return thrown instanceof CLException error ? failure.put("code", error.getStatus()) : failure;
+    }
+}

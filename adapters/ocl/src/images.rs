@@ -1,0 +1,88 @@
+//! Images and samplers.
+
+use clcompat_kit::{DEFAULT, Value, host, json};
+use num_traits::FromPrimitive;
+use ocl::builders::{ImageDescriptor, ImageFormat};
+use ocl::enums::MemObjectType;
+use ocl::{Image, Sampler, core};
+
+use crate::buffers::{flags, host_slice};
+use crate::devices::context;
+use crate::events::{command, placed};
+use crate::{Operation, Reply, Request, enumerator, expressible};
+
+pub const OPERATIONS: &[Operation] = &[
+    ("list_image_formats", DEFAULT, list_formats),
+    ("create_image", DEFAULT, create),
+    ("write_image", DEFAULT, write),
+    ("read_image", DEFAULT, read),
+    ("copy_image", DEFAULT, copy),
+    ("fill_image", DEFAULT, fill),
+    ("create_sampler", DEFAULT, create_sampler),
+];
+
+/// A format that the crate cannot name comes back as an error in the list, and is written as zeros.
+pub fn format_numbers(format: &core::ImageFormatParseResult) -> Value {
+    json!(format.as_ref().map_or([0, 0], |format| [format.channel_order as u32, format.channel_data_type as u32]))
+}
+
+fn triple(r: &Request, key: &str) -> Reply<[usize; 3]> {
+    r.get(key)
+}
+
+fn list_formats(r: &Request) -> Reply {
+    let formats = Image::<u8>::supported_formats(&*context(r)?, flags(r)?, enumerator(r, "image_type")?)?;
+    Ok(formats.iter().map(format_numbers).collect())
+}
+
+fn create(r: &Request) -> Reply {
+    let [order, data_type] = r.get("format")?;
+    let format = ImageFormat::new(
+        expressible(FromPrimitive::from_u32(order))?,
+        expressible(FromPrimitive::from_u32(data_type))?,
+    );
+    let shape: Vec<usize> = r.get("shape")?;
+    let side = |axis: usize| shape.get(axis).copied().unwrap_or(1);
+    let kind = if shape.len() == 3 { MemObjectType::Image3d } else { MemObjectType::Image2d };
+    let description = ImageDescriptor::new(kind, side(0), side(1), side(2), 0, r.get("row_pitch")?, 0, None);
+    r.keep(unsafe { Image::<u8>::new(&*context(r)?, flags(r)?, format, description, host_slice(r)?) }?)
+}
+
+fn transfer(r: &Request, transfer: ocl::builders::ImageCmd<u8>) -> Reply {
+    let transfer = transfer.origin(triple(r, "origin")?).region(triple(r, "region")?);
+    let transfer = unsafe { transfer.pitch_bytes(r.get("row_pitch")?, 0) };
+    command(r, |queue, wait, event| Ok(placed!(transfer, queue, wait, event).enq()?.into()))
+}
+
+fn write(r: &Request) -> Reply {
+    transfer(r, r.object::<Image<u8>>("image")?.write(&r.bytes("data")?))
+}
+
+fn read(r: &Request) -> Reply {
+    let mut data = r.bytes("data")?;
+    transfer(r, r.object::<Image<u8>>("image")?.read(&mut data))?;
+    Ok(host::to_hex(&data))
+}
+
+fn copy(r: &Request) -> Reply {
+    let (source, target) = (r.object::<Image<u8>>("source")?, r.object::<Image<u8>>("target")?);
+    command(r, |queue, wait, event| {
+        let copy = source.cmd().copy(&target, triple(r, "target_origin")?).origin(triple(r, "source_origin")?);
+        Ok(placed!(copy.region(triple(r, "region")?), queue, wait, event).enq()?.into())
+    })
+}
+
+/// An image's own `fill` takes one element, which here is a byte.
+fn fill(r: &Request) -> Reply {
+    let (image, color) = (r.object::<Image<u8>>("image")?, r.get::<[u32; 4]>("color")?);
+    let (origin, region) = (triple(r, "origin")?, triple(r, "region")?);
+    command(r, |queue, wait, event| {
+        let version = queue.device_version();
+        Ok(core::enqueue_fill_image(queue, image.as_core(), &color, origin, region, wait, event, Some(&version))?
+            .into())
+    })
+}
+
+fn create_sampler(r: &Request) -> Reply {
+    r.keep(Sampler::new(&*context(r)?, r.get("normalized")?, enumerator(r, "addressing")?, enumerator(r, "filter")?)?)
+}

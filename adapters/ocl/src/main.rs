@@ -1,0 +1,93 @@
+//! The adapter for the ocl crate. It uses the crate's standard types, and its `core` module for the steps that those
+//! do not offer apart: an unbuilt program, or a kernel without its arguments.
+
+mod buffers;
+mod devices;
+mod events;
+mod handles;
+mod images;
+mod kernels;
+mod programs;
+mod queries;
+
+use clcompat_kit::{Adapter, Refusal, Value};
+use num_traits::FromPrimitive;
+
+struct Stop(Refusal);
+
+type Request = clcompat_kit::Request<Stop>;
+type Operation = clcompat_kit::Operation<Stop>;
+type Reply<T = Value> = Result<T, Stop>;
+
+impl From<Refusal> for Stop {
+    fn from(refusal: Refusal) -> Self {
+        Self(refusal)
+    }
+}
+
+impl From<Stop> for Refusal {
+    fn from(stop: Stop) -> Self {
+        stop.0
+    }
+}
+
+impl From<ocl::Error> for Stop {
+    fn from(error: ocl::Error) -> Self {
+        Self(Refusal::failure("Error", &error, error.api_status().map(|status| status as i32)))
+    }
+}
+
+impl From<ocl::OclCoreError> for Stop {
+    fn from(error: ocl::OclCoreError) -> Self {
+        ocl::Error::from(error).into()
+    }
+}
+
+/// Flags and enumerations are Rust types, which cannot hold every number.
+fn expressible<T>(converted: Option<T>) -> Reply<T> {
+    Ok(converted.ok_or(Refusal::wrapper_lacks("the crate's type has no such value"))?)
+}
+
+fn enumerator<T: FromPrimitive>(r: &Request, key: &str) -> Reply<T> {
+    expressible(T::from_i64(r.get(key)?))
+}
+
+fn main() -> std::io::Result<()> {
+    clcompat_kit::serve(Adapter {
+        wrapper: "ocl",
+        version: "0.19.7",
+        operations: [
+            buffers::OPERATIONS,
+            devices::OPERATIONS,
+            events::OPERATIONS,
+            handles::OPERATIONS,
+            images::OPERATIONS,
+            kernels::OPERATIONS,
+            programs::OPERATIONS,
+            queries::OPERATIONS,
+        ]
+        .concat(),
+        lacks: &[
+            "clone_kernel",
+            "compile_header",
+            "create_kernels",
+            "create_pipe",
+            "create_sub_devices",
+            "host_timer",
+            "on_destruction",
+            "reduce",
+            "same_object",
+            "scan",
+            "sort",
+            "svm_alloc",
+            "svm_copy",
+            "svm_fill",
+            "svm_map",
+            "svm_migrate",
+            "svm_read",
+            "svm_write",
+            "transpose",
+            "unload_compiler",
+        ],
+    })
+}

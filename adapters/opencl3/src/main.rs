@@ -1,0 +1,70 @@
+//! The adapter for the opencl3 crate. Most of that crate's calls are `unsafe`: the suite keeps their preconditions.
+
+mod buffers;
+mod devices;
+mod events;
+mod images;
+mod kernels;
+mod programs;
+mod queries;
+mod svm;
+
+use clcompat_kit::{Adapter, Refusal, Value};
+use opencl3::error_codes::ClError;
+
+struct Stop(Refusal);
+
+type Request = clcompat_kit::Request<Stop>;
+type Operation = clcompat_kit::Operation<Stop>;
+type Reply<T = Value> = Result<T, Stop>;
+
+impl From<Refusal> for Stop {
+    fn from(refusal: Refusal) -> Self {
+        Self(refusal)
+    }
+}
+
+impl From<Stop> for Refusal {
+    fn from(stop: Stop) -> Self {
+        stop.0
+    }
+}
+
+impl From<ClError> for Stop {
+    fn from(error: ClError) -> Self {
+        Self(Refusal::failure("ClError", &error, Some(error.0)))
+    }
+}
+
+/// From the free functions that opencl3 re-exports.
+impl From<i32> for Stop {
+    fn from(status: i32) -> Self {
+        Self(Refusal::failure("status", "", Some(status)))
+    }
+}
+
+/// From the calls that create and build a program at once.
+impl From<String> for Stop {
+    fn from(message: String) -> Self {
+        Self(Refusal::failure("String", message, None))
+    }
+}
+
+fn main() -> std::io::Result<()> {
+    clcompat_kit::serve(Adapter {
+        wrapper: "opencl3",
+        version: "0.12.4",
+        operations: [
+            buffers::OPERATIONS,
+            devices::OPERATIONS,
+            events::OPERATIONS,
+            images::OPERATIONS,
+            kernels::OPERATIONS,
+            programs::OPERATIONS,
+            queries::OPERATIONS,
+            svm::OPERATIONS,
+        ]
+        .concat(),
+        lacks: &["compile_header", "duplicate", "reduce", "same_object", "scan", "sort", "transpose"],
+    })
+}
