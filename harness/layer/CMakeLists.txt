@@ -2,8 +2,9 @@
 add_library(clcompat-layer MODULE
   layer.cpp entry_point.cpp driver.cpp inject.cpp too_new.cpp
   observe/recorder.cpp observe/arguments.cpp observe/trace_file.cpp
+  observe/facts.cpp observe/capture.cpp observe/host_memory.cpp
   pose/profile.cpp pose/pose.cpp pose/answers.cpp pose/refusals.cpp pose/launch.cpp)
-target_link_libraries(clcompat-layer PRIVATE clcompat-base)
+target_link_libraries(clcompat-layer PRIVATE clcompat-base ${CMAKE_DL_LIBS})
 target_compile_options(clcompat-layer PRIVATE -O2 -Wno-deprecated-declarations)
 # A program may call OpenCL until its last moment, so the layer is never unloaded.
 target_link_options(clcompat-layer PRIVATE

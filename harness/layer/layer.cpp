@@ -36,24 +36,25 @@ void hook(Result(CL_API_CALL*& slot)(Arguments...)) {
 }
 
 // Going on without the profile or the trace that was asked for would give results that mislead.
-void read_settings() {
+void read_settings(const void* caller) {
   try {
     if (const char* path = std::getenv("CLCOMPAT_PROFILE")) set_profile(read_profile(path));
     if (const char* path = std::getenv("CLCOMPAT_ORDERS")) follow_orders(path);
-    if (const char* folder = std::getenv("CLCOMPAT_TRACE")) start_recording(folder);
+    if (const char* folder = std::getenv("CLCOMPAT_TRACE")) start_recording(folder, caller);
   } catch (const std::exception& error) {
     std::fprintf(stderr, "clcompat: %s\n", error.what());
     _exit(2);
   }
 }
 
-cl_int initialise(cl_uint entries, const cl_icd_dispatch* target, cl_uint* own_entries, const cl_icd_dispatch** own) {
+cl_int initialise(const void* caller, cl_uint entries, const cl_icd_dispatch* target, cl_uint* own_entries,
+                  const cl_icd_dispatch** own) {
   if (target == nullptr || own_entries == nullptr || own == nullptr) return CL_INVALID_VALUE;
   static cl_icd_dispatch table{};
   // A second loader in the process would have its calls sent down the first one's chain.
   if (table.clGetPlatformIDs != nullptr) return CL_INVALID_OPERATION;
   set_driver(*target, entries);
-  read_settings();
+  read_settings(caller);
 #define ENTRY(name, since, scope, feature, parameters) hook<Function::name>(table.name);
 #include "layer/entry_points.def"
 #undef ENTRY
@@ -82,12 +83,14 @@ cl_int clGetLayerInfo(cl_layer_info param_name, size_t param_value_size, void* p
 
 cl_int clInitLayer(cl_uint num_entries, const cl_icd_dispatch* target_dispatch, cl_uint* num_entries_ret,
                    const cl_icd_dispatch** layer_dispatch_ret) {
-  return clcompat::layer::initialise(num_entries, target_dispatch, num_entries_ret, layer_dispatch_ret);
+  return clcompat::layer::initialise(__builtin_return_address(0), num_entries, target_dispatch, num_entries_ret,
+                                     layer_dispatch_ret);
 }
 
 cl_int clInitLayerWithProperties(cl_uint num_entries, const cl_icd_dispatch* target_dispatch, cl_uint* num_entries_ret,
                                  const cl_icd_dispatch** layer_dispatch_ret, const cl_properties* /*properties*/) {
-  return clcompat::layer::initialise(num_entries, target_dispatch, num_entries_ret, layer_dispatch_ret);
+  return clcompat::layer::initialise(__builtin_return_address(0), num_entries, target_dispatch, num_entries_ret,
+                                     layer_dispatch_ret);
 }
 
 // What is wrong with a profile, or null: lets `clcompat check` refuse one before it starts the program.

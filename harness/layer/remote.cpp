@@ -6,6 +6,7 @@
 #include <fstream>
 #include <sstream>
 #include <thread>
+#include <utility>
 
 #include "layer/injection_json.hpp"
 #include "opencl/queries.hpp"
@@ -22,42 +23,47 @@ class Stream {
  public:
   explicit Stream(std::string stem) : stem_(std::move(stem)) {}
 
-  // Adds the calls begun since the last time, and completes those of `calls` that have returned.
-  void read_into(std::vector<Call>& calls) {
+  void catch_up() {
     for (;; ++part_, offset_ = 0) {
       const bool complete = fs::exists(path_of(part_ + 1));
-      read_lines(calls);
+      read_lines();
       if (!complete) return;
       fs::remove(path_of(part_));
     }
   }
-  [[nodiscard]] bool inside_a_call() const { return !open_.empty(); }
-  void forget_calls() { open_.clear(); }
+  [[nodiscard]] bool awaits_a_result() const { return !open_.empty(); }
+  std::vector<Call> take_calls() {
+    open_.clear();
+    return std::exchange(calls_, {});
+  }
+  bool busy() { return std::exchange(begun_when_asked_, begun_) != begun_ || returned_ != begun_; }
 
  private:
   [[nodiscard]] std::string path_of(int part) const { return fmt::format("{}.{}.jsonl", stem_, part); }
 
-  void read_lines(std::vector<Call>& calls) {
+  void read_lines() {
     std::ifstream file(path_of(part_), std::ios::binary);
     file.seekg(offset_);
     // Unwritten space is zeros, and so may be the middle of a line that is being written.
     std::string line;
     while (file.peek() > 0 && std::getline(file, line) && !file.eof() && line.find('\0') == std::string::npos) {
       offset_ += static_cast<std::streamoff>(line.size() + 1);
-      read_record(json::parse(line), calls);
+      read_record(json::parse(line));
     }
   }
 
-  void read_record(json record, std::vector<Call>& calls) {
+  void read_record(json record) {
     if (record.contains("stopped")) throw std::runtime_error("the layer found no room for its trace in " + stem_);
+    if (record.contains("end")) ++returned_;
     if (record.contains("call")) {
-      open_[record["call"]] = calls.size();
-      Call& call = calls.emplace_back();
+      ++begun_;
+      open_[record["call"]] = calls_.size();
+      Call& call = calls_.emplace_back();
       call.name = record["name"];
       call.args = std::move(record["args"]);
       if (record.contains("too_new")) call.too_new = record["too_new"].get<std::string>();
     } else if (const auto begun = open_.extract(record.value("end", std::uint64_t{0}))) {
-      Call& call = calls[begun.mapped()];
+      Call& call = calls_[begun.mapped()];
       call.returned = true;
       call.status = record.value("status", 0);
       if (record.contains("made")) record["made"].get_to(call.made);
@@ -70,7 +76,11 @@ class Stream {
   std::string stem_;
   int part_ = 0;
   std::streamoff offset_ = 0;
-  std::map<std::uint64_t, std::size_t> open_;  // call number to position in `calls`
+  std::vector<Call> calls_;
+  std::map<std::uint64_t, std::size_t> open_;  // call number to position in `calls_`
+  std::uint64_t begun_ = 0;
+  std::uint64_t returned_ = 0;
+  std::uint64_t begun_when_asked_ = 0;
 };
 
 // In the order of the function's parameters, which a JSON object forgets.
@@ -170,14 +180,24 @@ std::vector<Call> Remote::take_calls() {
   files_->find_streams();
   std::vector<Call> calls;
   for (auto& [name, stream] : files_->streams) {
-    stream.read_into(calls);
-    for (int waited = 0; stream.inside_a_call() && waited < patience_ms; ++waited) {
+    stream.catch_up();
+    for (int waited = 0; stream.awaits_a_result() && waited < patience_ms; ++waited) {
       std::this_thread::sleep_for(std::chrono::milliseconds(1));
-      stream.read_into(calls);
+      stream.catch_up();
     }
-    stream.forget_calls();
+    std::ranges::move(stream.take_calls(), std::back_inserter(calls));
   }
   return calls;
+}
+
+bool Remote::busy() {
+  files_->find_streams();
+  bool any = false;
+  for (auto& [name, stream] : files_->streams) {
+    stream.catch_up();
+    any = stream.busy() || any;
+  }
+  return any;
 }
 
 void Remote::inject(const std::vector<Injection>& injections) {

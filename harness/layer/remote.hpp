@@ -70,6 +70,8 @@ class Remote {
   [[nodiscard]] bool active();
   // The calls begun since the last time, in order. Works after the process has died.
   std::vector<Call> take_calls();
+  // Whether a call is running, or has begun since this was last asked. Takes no calls.
+  [[nodiscard]] bool busy();
   // Replaces the injections in force, and their counts. The first that matches a call applies.
   void inject(const std::vector<Injection>& injections);
 

@@ -1,5 +1,6 @@
 #include "layer/observe/recorder.hpp"
 
+#include <dlfcn.h>
 #include <pthread.h>
 #include <unistd.h>
 
@@ -10,6 +11,8 @@
 
 #include "layer/driver.hpp"
 #include "layer/observe/arguments.hpp"
+#include "layer/observe/capture.hpp"
+#include "layer/observe/facts.hpp"
 #include "layer/observe/trace_file.hpp"
 
 namespace clcompat::layer {
@@ -18,9 +21,22 @@ namespace {
 constexpr std::size_t largest_answer = 16 << 10;
 constexpr std::size_t default_trace_limit = 512 << 20;
 
+const char* loader_path = "";
+
 std::size_t size_setting(const char* variable, std::size_t otherwise) {
   const char* text = std::getenv(variable);
   return text == nullptr ? otherwise : std::strtoull(text, nullptr, 10);
+}
+
+// To record an output, the layer must learn its length even where the caller does not care to.
+void ask_for_length(Invocation& call, Word& length) {
+  const auto& parameters = call.entry.parameters;
+  if (parameters.size() < 2) return;
+  const auto output = parameters.size() - 2;
+  const bool has_length = call.entry.answer_at >= 0 || parameters[output].kind == Kind::new_handles;
+  if (has_length && call.arguments[output] != 0 && call.arguments[output + 1] == 0) {
+    call.arguments[output + 1] = to_word(&length);
+  }
 }
 
 // What one process records.
@@ -31,40 +47,68 @@ class Recording {
       : folder_(std::move(folder)),
         stream_(folder_ + "/" + std::to_string(std::chrono::steady_clock::now().time_since_epoch().count()) + "-" +
                 std::to_string(getpid())),
-        trace_(stream_, size_setting("CLCOMPAT_TRACE_LIMIT", default_trace_limit)) {}
+        trace_(stream_, size_setting("CLCOMPAT_TRACE_LIMIT", default_trace_limit)),
+        with_facts_(size_setting("CLCOMPAT_FACTS", 0) != 0) {
+    if (const auto limit = size_setting("CLCOMPAT_DATA_LIMIT", 0)) capture_.emplace(stream_ + ".data", limit);
+  }
 
   [[nodiscard]] const std::string& folder() const { return folder_; }
 
   void introduce() {
     std::call_once(introduced_, [this] {
-      trace_.append(Line().json({{"format", 1}, {"pid", getpid()}, {"program", program_invocation_short_name}}).text());
+      nlohmann::json header;
+      header["format"] = 1;
+      header["pid"] = getpid();
+      header["program"] = program_invocation_short_name;
+      header["loader"] = loader_path;
+      trace_.append(Line().json(header).text());
     });
   }
 
-  Word begin(const Invocation& call) {
+  void record(Invocation& call, Stage next) {
     introduce();
     const Word number = ++calls_;
+    begin(number, call);
+    Line line;
+    line.raw(R"({"end":)").number(number);
+    Word length = 0;
+    ask_for_length(call, length);
+    if (capture_) {
+      capture_->carry_out(call, next, line);
+    } else {
+      next(call);
+    }
+    end(line, call);
+  }
+
+  void record_exit() {
+    if (calls_ != 0) trace_.append(R"({"exit":true})");
+  }
+
+ private:
+  void begin(Word number, const Invocation& call) {
     Line line;
     line.raw(R"({"call":)").number(number).raw(R"(,"name":")").raw(call.entry.name).raw(R"(","args":)");
     write_arguments(line, call);
     if (call.too_new != 0) line.raw(R"(,"too_new":)").json(version_text(call.too_new));
+    if (capture_) capture_->before(call, line);
     trace_.append(line.raw("}").text());
-    return number;
   }
 
-  void end(Word number, const Invocation& call) {
-    Line line;
-    line.raw(R"({"end":)").number(number);
+  void end(Line& line, const Invocation& call) {
+    const auto handles = made(call);
     if (call.status != CL_SUCCESS) line.raw(R"(,"status":)").number(call.status);
-    if (const auto handles = made(call); !handles.empty()) line.raw(R"(,"made":)").words(handles);
+    if (!handles.empty()) line.raw(R"(,"made":)").words(handles);
     if (call.entry.returns == Returns::pointer) line.raw(R"(,"pointer":)").number(call.result);
     if (const auto bytes = answer(call)) line.raw(R"(,"answer":)").hex(*bytes);
     if (call.injected) line.raw(R"(,"injected":true)");
     if (call.refused) line.raw(R"(,"refused":true)");
+    if (with_facts_) {
+      if (const auto facts = facts_about(call, handles); !facts.is_null()) line.raw(R"(,"facts":)").json(facts);
+    }
     trace_.append(line.raw("}").text(), call.status != CL_SUCCESS && call.entry.answer_at < 0);
   }
 
- private:
   static std::span<const Word> made(const Invocation& call) {
     if (call.entry.returns == Returns::object || call.entry.function == Function::clSVMAlloc) {
       return {&call.result, call.result == 0 ? 0U : 1U};
@@ -93,38 +137,28 @@ class Recording {
   std::string folder_;
   std::string stream_;
   TraceFile trace_;
+  bool with_facts_;
+  std::optional<Capture> capture_;
   std::once_flag introduced_;
   std::atomic<Word> calls_ = 0;
 };
 
 Recording* recording = nullptr;
 
-// To record an output, the layer must learn its length even where the caller does not care to.
-void ask_for_length(Invocation& call, Word& length) {
-  const auto& parameters = call.entry.parameters;
-  if (parameters.size() < 2) return;
-  const auto output = parameters.size() - 2;
-  const bool has_length = call.entry.answer_at >= 0 || parameters[output].kind == Kind::new_handles;
-  if (has_length && call.arguments[output] != 0 && call.arguments[output + 1] == 0) {
-    call.arguments[output + 1] = to_word(&length);
-  }
+[[gnu::destructor]] void at_exit() {
+  if (recording != nullptr) recording->record_exit();
 }
 
 }  // namespace
 
-void start_recording(const std::string& folder) {
+void start_recording(const std::string& folder, const void* loader_function) {
+  Dl_info loader{};
+  if (dladdr(loader_function, &loader) != 0) loader_path = loader.dli_fname;
   recording = new Recording(folder);
   recording->introduce();
   pthread_atfork(nullptr, nullptr, [] { recording = new Recording(recording->folder()); });
 }
 
-void observe(Invocation& call, Stage next) {
-  if (recording == nullptr) return next(call);
-  const Word number = recording->begin(call);
-  Word length = 0;
-  ask_for_length(call, length);
-  next(call);
-  recording->end(number, call);
-}
+void observe(Invocation& call, Stage next) { return recording == nullptr ? next(call) : recording->record(call, next); }
 
 }  // namespace clcompat::layer

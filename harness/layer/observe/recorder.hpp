@@ -7,7 +7,8 @@
 
 namespace clcompat::layer {
 
-void start_recording(const std::string& folder);
+// `loader_function` is an address in the loader, whose path the trace names.
+void start_recording(const std::string& folder, const void* loader_function);
 
 void observe(Invocation& call, Stage next);
 
