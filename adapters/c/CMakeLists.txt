@@ -5,5 +5,5 @@ add_executable(clcompat-adapter-c
 set_target_properties(clcompat-adapter-c PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 target_compile_definitions(clcompat-adapter-c PRIVATE CL_TARGET_OPENCL_VERSION=300 CLCOMPAT_VERSION="${PROJECT_VERSION}")
 # The older entry points are the only ones that older platforms have.
-target_compile_options(clcompat-adapter-c PRIVATE -O0 -Wno-deprecated-declarations -ftrivial-auto-var-init=pattern)
+target_compile_options(clcompat-adapter-c PRIVATE -O0 -Wno-deprecated-declarations)
 target_link_libraries(clcompat-adapter-c PRIVATE clcompat-adapter-loop OpenCL::OpenCL)

@@ -8,11 +8,22 @@ std::uint8_t* svm_at(const Request& request, const char* allocation = "svm", con
   return get<Allocation>(request, allocation).get() + request.number_or_zero(offset);
 }
 
+// Later releases can be told not to map what they allocate.
+template <class Allocator>
+std::uint8_t* allocate_unmapped(Allocator& allocator, std::size_t size, cl_svm_mem_flags flags) {
+  if constexpr (requires { allocator.allocate(size, nullptr, false); }) {
+    return allocator.allocate(size, nullptr, false);
+  } else {
+    if ((flags & CL_MEM_SVM_FINE_GRAIN_BUFFER) != 0) return allocator.allocate(size);
+    throw Unsupported{"SVMAllocator maps coarse-grained memory on the default queue, which is not this context's"};
+  }
+}
+
 template <class Trait>
 Value allocate(const Request& request) {
   cl::SVMAllocator<std::uint8_t, Trait> allocator(get<cl::Context>(request, "context"));
   const std::size_t size = request.number("size");
-  std::uint8_t* const address = allocator.allocate(size);
+  std::uint8_t* const address = allocate_unmapped(allocator, size, Trait::getSVMMemFlags());
   store(request,
         Allocation(address, [allocator, size](std::uint8_t* first) mutable { allocator.deallocate(first, size); }));
   return address != nullptr;
@@ -23,9 +34,8 @@ Value svm_alloc(const Request& request) {
   const cl_svm_mem_flags flags = request.number("flags");
   if (flags == cl::SVMTraitFine<>::getSVMMemFlags()) return allocate<cl::SVMTraitFine<>>(request);
   if (flags == cl::SVMTraitAtomic<>::getSVMMemFlags()) return allocate<cl::SVMTraitAtomic<>>(request);
-  if ((flags & CL_MEM_SVM_FINE_GRAIN_BUFFER) != 0) throw Unsupported{"no allocator with these traits", "adapter"};
-  throw Unsupported{
-      "SVMAllocator maps coarse-grained memory on the default queue, so it serves the default context alone"};
+  if (flags == cl::SVMTraitCoarse<>::getSVMMemFlags()) return allocate<cl::SVMTraitCoarse<>>(request);
+  throw Unsupported{"no allocator with these traits", "adapter"};
 }
 
 Value svm_map(const Request& request) {
