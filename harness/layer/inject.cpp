@@ -46,9 +46,7 @@ class Orders {
   void load() {
     loaded_ = generation();
     orders_.clear();
-    read_settings_file(path_, [this](const nlohmann::json& settings) {
-      for (const auto& order : settings.at("inject")) orders_.emplace_back(read_injection(order), 0);
-    });
+    for (auto& injection : read_orders(path_)) orders_.emplace_back(std::move(injection), 0);
   }
 
   std::string path_;
@@ -59,6 +57,15 @@ class Orders {
 };
 
 Orders* orders = nullptr;
+
+bool is_core_function(std::string_view function) {
+  static constexpr std::string_view names[] = {
+#define ENTRY(name, since, scope, feature, parameters) #name,
+#include "layer/entry_points.def"
+#undef ENTRY
+  };
+  return std::ranges::find(names, function) != std::end(names);
+}
 
 // A run-time such as the JVM handles or blocks signals, and would carry on.
 [[noreturn]] void die(int signal) {
@@ -72,6 +79,19 @@ Orders* orders = nullptr;
 }
 
 }  // namespace
+
+std::vector<Injection> read_orders(const std::string& path) {
+  return read_settings_file(path, [](const nlohmann::json& settings) {
+    std::vector<Injection> injections;
+    for (const auto& order : settings.at("inject")) {
+      injections.push_back(read_injection(order));
+      if (!is_core_function(injections.back().call)) {
+        throw std::invalid_argument(order["call"].dump() + " is not a core OpenCL function");
+      }
+    }
+    return injections;
+  });
+}
 
 void follow_orders(const std::string& path) { orders = new Orders(path); }
 

@@ -27,6 +27,12 @@ inline nlohmann::json write_injection(const Injection& injection) {
 }
 
 inline Injection read_injection(const nlohmann::json& order) {
+  constexpr std::array keys{"call", "query", "skip", "times", "action", "status", "answer", "delay_ms", "signal"};
+  for (const auto& item : order.items()) {
+    if (std::ranges::find(keys, item.key()) == keys.end()) {
+      throw std::invalid_argument(nlohmann::json(item.key()).dump() + " is not a key of an injection");
+    }
+  }
   Injection injection{.call = order.at("call"),
                       .skip = order.value("skip", 0),
                       .status = order.value("status", 0),

@@ -63,6 +63,18 @@ cl_int initialise(const void* caller, cl_uint entries, const cl_icd_dispatch* ta
   return CL_SUCCESS;
 }
 
+template <class Read>
+const char* error_of(Read read) {
+  try {
+    read();
+    return nullptr;
+  } catch (const std::exception& error) {
+    static auto& message = *new std::string;
+    message = error.what();
+    return message.c_str();
+  }
+}
+
 }  // namespace
 }  // namespace clcompat::layer
 
@@ -93,15 +105,12 @@ cl_int clInitLayerWithProperties(cl_uint num_entries, const cl_icd_dispatch* tar
                                      layer_dispatch_ret);
 }
 
-// What is wrong with a profile, or null: lets `clcompat check` refuse one before it starts the program.
+// What is wrong with a file, or null: these let `clcompat check` refuse one before it starts the program.
 const char* clcompat_profile_error(const char* path) {
-  try {
-    clcompat::layer::read_profile(path);
-    return nullptr;
-  } catch (const std::exception& error) {
-    static auto& message = *new std::string;
-    message = error.what();
-    return message.c_str();
-  }
+  return clcompat::layer::error_of([path] { clcompat::layer::read_profile(path); });
+}
+
+const char* clcompat_orders_error(const char* path) {
+  return clcompat::layer::error_of([path] { clcompat::layer::read_orders(path); });
 }
 }

@@ -106,7 +106,7 @@ cl_int refusal_of_arguments(const Invocation& call) {
       return error_if(posed.platform_version < 120 && (call.get("map_flags") & CL_MAP_WRITE_INVALIDATE_REGION) != 0,
                       CL_INVALID_VALUE);
     case Function::clCreateCommandQueueWithProperties:
-      return error_if(posed.lacks(Feature::device_enqueue) &&
+      return error_if((posed.device_version < 200 || posed.lacks(Feature::device_enqueue)) &&
                           (call.property(CL_QUEUE_PROPERTIES).value_or(0) & CL_QUEUE_ON_DEVICE) != 0,
                       CL_INVALID_QUEUE_PROPERTIES);
     case Function::clCreateSampler:
