@@ -88,6 +88,8 @@ def time_page(page: Path) -> dict[str, float]:
         options.add_argument("--no-sandbox")
     service = webdriver.ChromeService(shutil.which("chromedriver") or sys.exit("install chromium-driver"))
     with webdriver.Chrome(options=options, service=service) as browser:
+        browser.get("data:text/html,<p>The browser's own start is not the page's.")
+        browser.execute_async_script(TIMER % "")
         start = time.perf_counter()
         browser.get(page.as_uri())
         browser.execute_async_script(TIMER % "")

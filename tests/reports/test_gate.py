@@ -4,6 +4,7 @@ import json
 import xml.etree.ElementTree as ElementTree
 
 import pytest
+from junitparser import JUnitXml
 from made_runs import ALIAS, FLAGS, LOG, SORT, SWEEP, make_run, report, shard_of
 
 from clcompat_reports.gate import judge, surprises
@@ -81,8 +82,9 @@ def test_verdicts_and_junit_agree_with_the_exit_status(tmp_path, outcomes, basel
 
     junit = ElementTree.parse(tmp_path / "out/junit.xml").getroot()
     assert bool(junit.findall(".//failure") + junit.findall(".//error")) == bool(status)
-    green = [case for case in junit.iter("testcase") if len(case) == 0]
-    assert len(green) <= sum(result.outcome == "pass" for result in run.results)
+    green = [case for suite in JUnitXml.fromfile(str(tmp_path / "out/junit.xml")) for case in suite if case.is_passed]
+    passes = {f"{one.wrapper}.{one.device}.{one.suite} {one.test}" for one in run.results if one.outcome == "pass"}
+    assert {f"{case.classname} {case.name}" for case in green} <= passes
     for total, tag in ("tests", "testcase"), ("failures", "failure"), ("errors", "error"), ("skipped", "skipped"):
         assert all(int(node.get(total)) == len(node.findall(f".//{tag}")) for node in [junit, *junit])
 

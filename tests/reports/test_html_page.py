@@ -18,7 +18,7 @@ OUTCOMES = {
     (FLAGS, "c", "beta"): {"cause": "flags ignored"},
     (FLAGS, "snake", "beta"): "fail",
     (LOG, "snake", "*"): {"cause": "no log", "message": NASTY},
-    (SWEEP[1], "snake", "alpha"): {"outcome": "crash", "cause": "aborts", "simulated": True},
+    (SWEEP[1], "snake", "alpha"): {"outcome": "crash", "cause": "aborts", "message": NASTY, "simulated": True},
     (SORT, "c", "*"): {"outcome": "skip", "lack": "wrapper", "message": "no sort of its own"},
 }
 
@@ -164,7 +164,7 @@ def test_text_stays_text(page, out):
     assert NASTY[:-2] in page.find("dialog").text
     assert page.browser.find_elements("css selector", "img, [href^=javascript]") == []
     assert "owned" not in page.browser.title
-    assert ElementTree.parse(out / "junit.xml").find(".//testcase").get("time") == "0.25"
+    assert ElementTree.parse(out / "junit.xml").find(".//testcase").get("time") == "0.2500"
 
 
 def test_the_page_fits_a_phone_and_follows_the_dark(page):

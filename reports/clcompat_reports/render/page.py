@@ -1,11 +1,9 @@
 """The HTML report: one offline file. The matrix and the findings are plain HTML; a script adds the rest."""
 
 from collections.abc import Iterator
-from importlib.resources import files
 from typing import Final
 from urllib.parse import urlencode
 
-from jinja2 import Environment, StrictUndefined
 from markupsafe import Markup
 
 from clcompat_reports.changes import TITLES, Comparison
@@ -14,26 +12,15 @@ from clcompat_reports.model import Run
 from clcompat_reports.render import wording
 from clcompat_reports.render.matrix import tally_cells
 from clcompat_reports.render.page_data import page_data, web_link
+from clcompat_reports.render.templates import asset, template
 from clcompat_reports.text import count, printable, rerun_command, shorten, some
 
 LISTED: Final = 400  # Findings, and changes of each kind. The tree of tests still reaches all of them.
 
 
 def render_page(judgement: Judgement, comparison: Comparison | None) -> bytes:
-    def asset(name: str) -> str:
-        return (files(__package__) / "assets" / name).read_text(encoding="utf-8")
-
-    environment = Environment(
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        finalize=lambda value: printable(value) if type(value) is str else value,
-    )
-    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False}
-    environment.filters |= {"number": "{:,}".format, "count": count, "some": some, "shorten": shorten, "web": web_link}
     run = judgement.run
-    page = environment.from_string(asset("report.html")).render(
+    page = template("report.html", number="{:,}".format, count=count, some=some, shorten=shorten, web=web_link).render(
         run=run,
         judgement=judgement,
         comparison=comparison,
@@ -50,7 +37,7 @@ def render_page(judgement: Judgement, comparison: Comparison | None) -> bytes:
         style=Markup(asset("report.css")),
         script=Markup(asset("report.js")),
     )
-    return page.encode()
+    return printable(page).encode()
 
 
 def _capabilities(run: Run) -> Iterator[tuple[str, list[str]]]:

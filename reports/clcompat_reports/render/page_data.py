@@ -10,7 +10,8 @@ from clcompat_reports.render import wording
 from clcompat_reports.text import printable, shorten
 from clcompat_reports.verdicts import Judge
 
-TEXT_BUDGET: Final = 6_000_000
+TEXT_BUDGET: Final = 5_000_000
+_REASONS: Final = 2000  # A flood of findings must leave some of the budget to their messages.
 _LEFT_OUT: Final = "Left out to keep this page small: see results.json."
 _FIRST_CODE: Final = ord("A")  # The script reads "." as a test that did not run.
 
@@ -46,30 +47,29 @@ def page_data(judgement: Judgement, comparison: Comparison | None) -> dict[str, 
     judge = Judge(run)
     test_at = {test.id: index for index, test in enumerate(run.tests)}
     cell_at = {cell: index for index, cell in enumerate(run.versions())}
-    finding_at = {finding: index for index, finding in enumerate(judgement.findings)}
     codes = [["."] * len(run.tests) for _ in cell_at]
     detail_of: list[dict[int, int]] = [{} for _ in cell_at]
     kinds: _Table[tuple[object, ...]] = _Table()
     details: _Table[tuple[object, ...]] = _Table()
     texts = _Texts()
-    reasons = [texts[f"{wording.whose(finding)}: {finding.reason}"] for finding in judgement.findings[:2000]]
+    reasons = [texts[f"{wording.whose(finding)}: {finding.reason}"] for finding in judgement.findings[:_REASONS]]
 
-    def pack(result: Result, finding: int) -> None:
+    def pack(result: Result, finding: int, message: int) -> None:
         cell, test = cell_at[result.wrapper, result.device], test_at[result.test]
         kind = kinds[result.outcome, result.blame, judge.level(result), result.simulated, result.lack, result.rerun]
         codes[cell][test] = chr(_FIRST_CODE + kind)
         if result.message or finding >= 0:
-            calls = tuple(texts[call] for call in result.calls) if finding >= 0 and texts.left > 0 else ()
+            wanted = result.calls if finding >= 0 else []
+            calls = tuple(texts[call] for call in (wanted if texts.left > 0 else [_LEFT_OUT] * bool(wanted)))
             texts.left -= 7 * len(calls)
-            detail_of[cell][test] = details[texts[shorten(result.message, 4000)], finding, calls]
+            detail_of[cell][test] = details[message, finding, calls]
 
-    # In order of importance, so that what the budget leaves out matters least.
-    for finding in judgement.findings:
-        for result in finding.results + finding.echoes:
-            pack(result, finding_at[finding])
-    for result in run.results:
-        if result.key not in judgement.finding_of:
-            pack(result, -1)
+    # Findings before the rest, and all messages before any calls, so that what the budget leaves out matters least.
+    failures = [(one, at) for at, finding in enumerate(judgement.findings) for one in finding.results + finding.echoes]
+    ordered = failures + [(result, -1) for result in run.results if result.key not in judgement.finding_of]
+    messages = [texts[shorten(result.message, 4000)] for result, _ in ordered]
+    for (result, finding), message in zip(ordered, messages, strict=True):
+        pack(result, finding, message)
 
     before: dict[int, dict[int, str]] = defaultdict(dict)
     for change in comparison.changes if comparison else ():
@@ -90,6 +90,7 @@ def page_data(judgement: Judgement, comparison: Comparison | None) -> dict[str, 
         "detailOf": detail_of,
         "details": list(details),
         "texts": [printable(text) for text in texts],
+        "findings": len(judgement.findings),
         "reasons": reasons,
         "before": before,
     }

@@ -107,7 +107,10 @@ function drawFindings() {
   }
   const findings = [...document.querySelectorAll(".finding")];
   for (const finding of findings) finding.hidden = !matching.has(Number(finding.dataset.finding));
-  byId("shown").value = `${number(findings.filter((one) => !one.hidden).length)} of ${number(findings.length)} findings`;
+  matching.delete(-1);
+  const listed = findings.filter((finding) => !finding.hidden).length;
+  const unlisted = matching.size > listed ? `; ${number(matching.size - listed)} of them only under Tests` : "";
+  byId("shown").value = `${number(matching.size)} of ${number(data.findings)} findings${unlisted}`;
 }
 
 // The tree of tests
@@ -301,7 +304,7 @@ function goToViews() {
   byId("views").querySelector("[aria-current]").focus({ preventScroll: true });
 }
 
-byId("filters").oninput = ({ target }) =>
+byId("filters").oninput = byId("filters").onchange = ({ target }) =>
   replaceAddress({ [target.name]: target.type === "checkbox" ? target.checked && "1" : target.value });
 byId("filters").onsubmit = (event) => event.preventDefault();
 byId("result").onclose = () => byId("result").open || replaceAddress({});
