@@ -1,5 +1,9 @@
 cmake_minimum_required(VERSION 3.25)
-project(clcompat VERSION 0.1.0 LANGUAGES C CXX)
+file(STRINGS harness/driver/clcompat/__init__.py version REGEX "^__version__")
+string(REGEX MATCH "[0-9.]+" version "${version}")
+project(clcompat VERSION ${version} LANGUAGES C CXX)
+
+option(CLCOMPAT_TESTS "Build and register clcompat's own tests" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -12,6 +16,9 @@ find_package(GTest REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(fmt REQUIRED)
 find_package(Threads REQUIRED)
+
+# No path of the building machine gets into a message, and a copy of the tree compiles from ccache.
+add_compile_options("-fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=")
 
 # All that a run needs lies in one folder, laid out alike in the build tree and when installed.
 set(CLCOMPAT_HOME "${PROJECT_BINARY_DIR}/home")
@@ -33,3 +40,13 @@ add_subdirectory(harness/layer)
 add_subdirectory(harness/api)
 add_subdirectory(suites)
 add_subdirectory(adapters/c)
+
+set(home_targets clcompat-suites clcompat-adapter-c clcompat-layer)
+add_custom_target(clcompat-home)
+add_dependencies(clcompat-home ${home_targets})
+include(cmake/Install.cmake)
+
+if(CLCOMPAT_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()
