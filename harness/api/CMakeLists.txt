@@ -1,0 +1,4 @@
+file(GLOB sources CONFIGURE_DEPENDS *.cpp ../runner/*.cpp)
+add_library(clcompat-api OBJECT ${sources})
+target_link_libraries(clcompat-api PUBLIC clcompat-base clcompat-remote GTest::gmock)
+set_target_properties(clcompat-api PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)

@@ -1,0 +1,156 @@
+#include "api/calls.hpp"
+
+#include <fmt/format.h>
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <array>
+#include <cstring>
+#include <map>
+#include <set>
+
+#include "opencl/queries.hpp"
+#include "protocol/hex.hpp"
+
+namespace clcompat {
+namespace {
+
+using Sentences = std::vector<std::string>;
+
+// The handle that a retain or release is about: its one argument, or the pointer of clSVMFree.
+std::uint64_t subject_of(const Call& call) {
+  return call.name == "clSVMFree" ? call.args.at("svm_pointer") : call.args.front();
+}
+
+std::vector<std::uint64_t> handles_passed(const Call& call) {
+  static const std::set<std::string> parameters{
+      "context",   "command_queue", "buffer",  "src_buffer", "dst_buffer", "memobj",     "image",
+      "src_image", "dst_image",     "sampler", "program",    "kernel",     "event_list", "event_wait_list"};
+  std::vector<std::uint64_t> handles;
+  for (const auto& [name, value] : call.args.items()) {
+    // For an enqueue, `event` is where the new event goes.
+    if (!parameters.contains(name) && (name != "event" || call.name.starts_with("clEnqueue"))) continue;
+    for (const auto& handle : value) {
+      if (handle.is_number()) handles.push_back(handle);
+    }
+  }
+  return handles;
+}
+
+// A query may return an object that another keeps alive, after the wrapper's own last release.
+std::optional<std::uint64_t> handle_answered(const Call& call) {
+  if (!call.answer || call.answer->size() != 2 * sizeof(std::uint64_t)) return std::nullopt;
+  const auto* query = find_query(call.args.value("param_name", 0U));
+  if (query == nullptr || query->type != "handle") return std::nullopt;
+  std::uint64_t handle = 0;
+  std::memcpy(&handle, from_hex(*call.answer).data(), sizeof handle);
+  return handle;
+}
+
+// Follows the references that the wrapper holds, call by call.
+class Ledger {
+ public:
+  explicit Ledger(const std::vector<Call>& calls) {
+    for (const auto& call : calls) enter(call);
+    for (const auto& [handle, account] : accounts_) close(account);
+    for (auto* list : {&leaks, &over_releases}) std::ranges::sort(*list);
+  }
+
+  Sentences leaks;
+  Sentences over_releases;
+  Sentences uses_after_release;
+
+ private:
+  struct Account {
+    int references = 0;
+    std::string maker;  // empty for an object from before these calls
+    std::string last_change;
+    bool borrowed = false;
+  };
+
+  void enter(const Call& call) {
+    for (const auto handle : handles_passed(call)) {
+      const auto found = accounts_.find(handle);
+      if (found == accounts_.end() || is_release(call)) continue;
+      const auto& account = found->second;
+      if (!account.maker.empty() && account.references <= 0 && !account.borrowed) {
+        uses_after_release.push_back(
+            fmt::format("{} gets the result of {} after its last release", call.name, account.maker));
+      }
+    }
+    if (const auto handle = handle_answered(call); handle && accounts_.contains(*handle))
+      accounts_[*handle].borrowed = true;
+    for (const auto handle : call.made) {
+      close(accounts_[handle]);  // the driver reuses addresses
+      accounts_[handle] = {1, call.name, call.name};
+    }
+    // A release that was made to fail still gave up the reference, as far as the wrapper can help it.
+    if ((is_retain(call) && call.status == CL_SUCCESS) || is_release(call)) {
+      const auto handle = subject_of(call);
+      if (handle == 0 || (call.name.ends_with("Device") && !accounts_.contains(handle))) return;
+      accounts_[handle].references += is_retain(call) ? 1 : -1;
+      accounts_[handle].last_change = call.name;
+    }
+  }
+
+  void close(const Account& account) {
+    const auto object =
+        account.maker.empty() ? "an older object, last in " + account.last_change : "the result of " + account.maker;
+    if (account.references > 0) leaks.push_back("a reference is never released: " + object);
+    if (account.references < 0) over_releases.push_back("released once too often: " + object);
+  }
+
+  std::map<std::uint64_t, Account> accounts_;
+};
+
+}  // namespace
+
+bool is_release(const Call& call) { return call.name.starts_with("clRelease") || call.name == "clSVMFree"; }
+bool is_retain(const Call& call) { return call.name.starts_with("clRetain"); }
+bool is_query(const Call& call) { return call.name.starts_with("clGet"); }
+
+std::vector<Call> Calls::named(const std::string& name) const {
+  std::vector<Call> found;
+  std::ranges::copy_if(calls_, std::back_inserter(found), [&](const Call& call) { return call.name == name; });
+  return found;
+}
+
+nlohmann::json Calls::sent_to(const std::string& name) const {
+  const auto found = named(name);
+  if (!found.empty()) return found.back().args;
+  ADD_FAILURE() << "Expected: a call of " << name << "\n  Actual: none";
+  return nlohmann::json::object();
+}
+
+std::optional<int> Calls::first_failure() const {
+  std::optional<int> of_query;
+  for (const auto& call : calls_) {
+    if (call.status == CL_SUCCESS) continue;
+    if (!is_query(call)) return call.status;
+    if (!of_query) of_query = call.status;
+  }
+  return of_query;
+}
+
+Sentences Calls::newer_than_profile() const {
+  std::set<std::string> found;
+  for (const auto& call : calls_) {
+    if (call.too_new) found.insert(fmt::format("calls {}, which needs OpenCL {}", call.name, *call.too_new));
+  }
+  return {found.begin(), found.end()};
+}
+
+Sentences Calls::leaks() const { return Ledger(calls_).leaks; }
+Sentences Calls::over_releases() const { return Ledger(calls_).over_releases; }
+Sentences Calls::uses_after_release() const { return Ledger(calls_).uses_after_release; }
+
+Sentences Calls::imbalances() const {
+  const Ledger ledger(calls_);
+  Sentences all;
+  for (const auto* list : {&ledger.uses_after_release, &ledger.over_releases, &ledger.leaks}) {
+    all.insert(all.end(), list->begin(), list->end());
+  }
+  return all;
+}
+
+}  // namespace clcompat

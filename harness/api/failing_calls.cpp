@@ -1,0 +1,55 @@
+#include "api/failing_calls.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+#include <sstream>
+
+#include "opencl/queries.hpp"
+
+namespace clcompat {
+
+std::vector<Injection> each_call_failing(const Calls& calls) {
+  // A loop over platforms or kernels tells nothing new after its first rounds.
+  constexpr int max_repeats = 4;
+  std::vector<Injection> injections;
+  std::map<std::string, int> seen;
+  for (const auto& call : calls.all()) {
+    // clSVMAlloc has no status to hand on.
+    if (is_retain(call) || is_release(call) || call.name == "clSVMAlloc") continue;
+    auto injection = failing(call.name, injected_status);
+    if (call.args.contains("param_name")) injection.query = call.args["param_name"].get<cl_uint>();
+    // A query fails once, so that an unchecked size query shows. Other calls keep failing, so that a retry does too.
+    if (is_query(call)) injection.times = 1;
+    injection.skip = seen[call_label(injection)]++;
+    if (injection.skip < max_repeats && call.status == CL_SUCCESS) injections.push_back(injection);
+  }
+  return injections;
+}
+
+std::string call_label(const Injection& injection) {
+  if (!injection.query) return injection.call;
+  const auto* query = find_query(*injection.query);
+  return fmt::format("{}({})", injection.call,
+                     query != nullptr ? std::string(query->name) : fmt::format("{:#x}", *injection.query));
+}
+
+std::string mishandling(const Attempt& injected, const Attempt& clean) {
+  const auto& calls = injected.calls.all();
+  const auto failed = std::ranges::find_if(calls, &Call::injected);
+  if (failed == calls.end()) return "";
+  if (injected.failure) {
+    if (injected.failure->code == injected_status) return "";
+    std::ostringstream text;
+    text << "the error is replaced: it " << *injected.failure;
+    return text.str();
+  }
+  // A wrapper may do without an answer, or warn and take another way, if the result is the same.
+  if (is_query(*failed) || !injected.warnings.empty()) {
+    return injected.values == clean.values ? "" : "it succeeds with another value";
+  }
+  return "the error is swallowed";
+}
+
+}  // namespace clcompat

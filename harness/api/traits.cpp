@@ -1,0 +1,45 @@
+#include "api/traits.hpp"
+
+#include <fmt/format.h>
+
+namespace clcompat {
+
+Traits combine(const std::vector<Traits>& parts) {
+  Traits all;
+  const auto append = [](auto& list, const auto& more) { list.insert(list.end(), more.begin(), more.end()); };
+  for (const auto& part : parts) {
+    append(all.rules, part.rules);
+    append(all.needs, part.needs);
+    append(all.profiles, part.profiles);
+    append(all.forms, part.forms);
+    if (!part.operation.empty()) all.operation = part.operation;
+    if (part.scenario) all.scenario = part.scenario;
+    all.profile_in_id |= part.profile_in_id;
+    all.form_in_id |= part.form_in_id;
+    all.wrapper_only |= part.wrapper_only;
+    all.wrapper_kernels |= part.wrapper_kernels;
+    all.fresh_process |= part.fresh_process;
+    all.two_devices |= part.two_devices;
+  }
+  return all;
+}
+
+Need opencl(int version) {
+  return {"OpenCL " + version_text(version), [=](const Device& device) { return device.version() >= version; }};
+}
+
+Need before_opencl(int version) {
+  return {"the rules from before OpenCL " + version_text(version),
+          [=](const Device& device) { return device.version() < version; }};
+}
+
+Need opencl_c(int version) {
+  return {"OpenCL C " + version_text(version), [=](const Device& device) { return device.has_language(version); }};
+}
+
+Need groups_of(std::size_t size) {
+  return {fmt::format("work-groups of {}", size),
+          [=](const Device& device) { return device.max_group_size() >= size; }};
+}
+
+}  // namespace clcompat

@@ -1,0 +1,131 @@
+#include "runner/runner.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <stdexcept>
+
+#include "api/fixtures.hpp"
+#include "runner/target.hpp"
+
+namespace clcompat {
+namespace {
+
+// Each idle adapter holds a context, which costs a GPU hundreds of megabytes.
+std::size_t max_idle_sessions() { return target_device(std::nullopt).is_cpu() ? 16 : 2; }
+
+// An adapter that has released what it did not own, or left commands waiting, would fail later cases.
+bool spoiled(const Trial& trial) {
+  return !trial.unset_user_events.empty() || !Calls(trial.calls).over_releases().empty();
+}
+
+}  // namespace
+
+Json Runner::open_cell() {
+  try {
+    const auto& facts = target_device(std::nullopt);
+    const auto session = first_ = sessions_.emplace_front(
+        std::make_shared<Session>(Launch{options().adapter, options().adapter_environment, std::nullopt, caches_}));
+    const Trial opening(session, facts);
+    Json cell{{"event", "cell"}, {"greeting", session->greeting()}};
+    try {
+      device_handle();
+    } catch (const Failure& failure) {
+      // Once the wrapper has found the platform, its failures are results.
+      if (!session->shared.contains("platform")) throw std::runtime_error("it finds no platform: " + failure.message);
+    }
+    cell["layer"] = layer_loads_ = session->layer().active();
+    if (const auto loader = session->loader()) cell["loader"] = *loader;
+    return cell;
+  } catch (const Lost& lost) {
+    throw std::runtime_error(lost.output.empty() ? lost.what : lost.what + ": " + lost.output);
+  } catch (const Skipped& skipped) {
+    throw std::runtime_error(skipped.reason);
+  }
+}
+
+std::shared_ptr<Session> Runner::session_for(const Test& test) {
+  Launch launch{options().adapter, options().adapter_environment, test.profile, caches_};
+  if (test.traits.two_devices)
+    launch.environment.insert(options().twin_environment.begin(), options().twin_environment.end());
+  if (test.traits.fresh_process || options().transcript) {
+    launch.caches = std::make_shared<Scratch>();
+    return std::make_shared<Session>(launch);
+  }
+
+  sessions_.remove_if([](const auto& session) { return !session->process().alive(); });
+  const auto found = std::ranges::find_if(sessions_, [&](const auto& session) {
+    return session->launch().profile == launch.profile && session->launch().environment == launch.environment;
+  });
+  if (found != sessions_.end()) {
+    sessions_.splice(sessions_.begin(), sessions_, found);
+  } else {
+    if (sessions_.size() >= max_idle_sessions()) sessions_.pop_back();
+    sessions_.push_front(std::make_shared<Session>(launch));
+  }
+  return sessions_.front();
+}
+
+void Runner::run_body(const Test& test, std::optional<Trial>& trial) {
+  const auto& traits = test.traits;
+  // What the greeting rules out is skipped before a process is started for it.
+  if (traits.wrapper_only && first_->is_control()) throw Skipped{Lack::wrapper, "the C API leaves this to its caller"};
+  if (!traits.operation.empty()) first_->require(traits.operation, test.form);
+  if (test.profile && !layer_loads_) throw Skipped{Lack::loader, "the ICD loader ignores layers"};
+  const auto& facts = target_device(test.profile);
+  for (const auto& need : traits.needs) {
+    if (!need.met_by(facts)) throw Skipped{Lack::device, fmt::format("the device lacks {}", need.what)};
+  }
+
+  trial.emplace(session_for(test), facts);
+  device_handle();
+  if (!traits.operation.empty()) trial->forms[traits.operation] = test.form;
+  test.body();
+  trial->finish();
+}
+
+void Runner::add_failure(Verdict failure) {
+  if (verdict_.outcome == Outcome::pass) {
+    verdict_ = std::move(failure);
+    return;
+  }
+  // The first failure names the cause, unless a worse one follows.
+  const auto message = verdict_.message + "\n\n" + failure.message;
+  if (failure.outcome != Outcome::fail) verdict_ = std::move(failure);
+  verdict_.message = message;
+}
+
+void Runner::note_failed_check(const std::string& place, const std::string& message) {
+  if (running_ == nullptr) return;
+  trial().add_step([&] { return Json{{"failed", {{"message", message}}}}; });
+  add_failure(failed_check(*running_, trial(), place, message));
+}
+
+Verdict Runner::run(const Test& test) {
+  verdict_ = {};
+  running_ = &test;
+  std::optional<Trial> trial;
+  try {
+    run_body(test, trial);
+  } catch (const Skipped& skipped) {
+    if (verdict_.outcome == Outcome::pass) verdict_ = {Outcome::skip, skipped.reason, skipped.lack};
+  } catch (const Failure& failure) {
+    if (trial) add_failure(unexpected_failure(*trial, failure));
+  } catch (const Lost& lost) {
+    add_failure(lost_adapter(trial ? &*trial : nullptr, lost));
+  } catch (const std::exception& error) {
+    add_failure({Outcome::error, error.what()});
+  }
+  running_ = nullptr;
+
+  verdict_.simulated = test.profile.has_value();
+  if (trial) {
+    if (verdict_.outcome == Outcome::pass) verdict_.message = trial->note;
+    verdict_.simulated |= std::ranges::any_of(trial->calls, &layer::Call::injected);
+    verdict_.steps = trial->steps;
+    if (trial->session() && (verdict_.outcome == Outcome::error || spoiled(*trial))) trial->session()->process().kill();
+  }
+  return std::move(verdict_);
+}
+
+}  // namespace clcompat

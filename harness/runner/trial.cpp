@@ -1,0 +1,167 @@
+#include "runner/trial.hpp"
+
+#include <exception>
+#include <utility>
+
+#include "layer/injection_json.hpp"
+
+namespace clcompat {
+namespace {
+
+Trial* running_trial = nullptr;
+
+Json call_as_json(const layer::Call& call) {
+  return {{"name", call.name},         {"args", call.args},
+          {"made", call.made},         {"status", call.returned ? Json(call.status) : Json()},
+          {"injected", call.injected}, {"too_new", call.too_new ? Json(*call.too_new) : Json()}};
+}
+
+Failure read_failure(const std::string& operation, const Json& failure) {
+  const auto text = [&](const char* key) {
+    return failure.contains(key) && !failure[key].is_null() ? failure.value(key, "") : "";
+  };
+  const auto code = failure.value("code", Json());
+  return {.operation = operation,
+          .type = text("type"),
+          .message = text("message"),
+          .code = code.is_null() ? std::nullopt : std::optional(code.get<int>()),
+          .routine = text("routine"),
+          .log = text("log"),
+          .value = failure.value("value", Json())};
+}
+
+}  // namespace
+
+Trial& trial() { return *running_trial; }
+
+Trial::Trial(std::shared_ptr<Session> session, const Device& device) : device(device), session_(std::move(session)) {
+  running_trial = this;
+}
+
+Trial::~Trial() {
+  queue.reset();
+  running_trial = nullptr;
+}
+
+std::string Trial::form_of(const std::string& operation) const {
+  const auto form = forms.find(operation);
+  return form == forms.end() ? "default" : form->second;
+}
+
+void Trial::add_step(const std::function<Json()>& step) {
+  if (options().transcript) steps.push_back(step());
+}
+
+void Trial::require_layer() {
+  if (!session_->layer().active()) throw Skipped{Lack::loader, "the ICD loader ignores layers"};
+}
+
+// Records the operation's calls even if the adapter is lost in it.
+Json Trial::exchange(const Json& request) {
+  Json reply;
+  std::exception_ptr lost;
+  try {
+    reply = session_->exchange(request);
+  } catch (const Lost&) {
+    lost = std::current_exception();
+  }
+  auto made = session_->layer().take_calls();
+  add_step([&] {
+    Json step{{"request", request}, {"reply", reply}, {"calls", Json::array()}};
+    for (const auto& call : made) step["calls"].push_back(call_as_json(call));
+    return step;
+  });
+  calls.insert(calls.end(), made.begin(), made.end());
+  if (lost || request["op"] != "release" || reply.contains("failure")) {
+    latest_calls = std::move(made);
+    latest_failure.reset();
+  }
+  if (lost) std::rethrow_exception(lost);
+  return reply;
+}
+
+Json Trial::perform(const std::string& operation, Json arguments) {
+  if (failed_release_) std::rethrow_exception(std::exchange(failed_release_, nullptr));
+  const auto form = form_of(operation);
+  session_->require(operation, form);
+  arguments["op"] = operation;
+  arguments["form"] = form;
+  auto reply = exchange(arguments);
+
+  for (const auto& warning : reply["warnings"]) warnings.push_back(warning);
+  if (reply.contains("unsupported")) {
+    throw Skipped{reply["lack"] == "wrapper" ? Lack::wrapper : Lack::adapter, reply["unsupported"]};
+  }
+  if (!reply.contains("failure")) return values.emplace_back(std::move(reply["value"]));
+  const auto failure = read_failure(operation, reply["failure"]);
+  if (failure.type == "panic") session_->process().abandon(Outcome::crash, "a panic: " + failure.message);
+  latest_failure = failure;
+  throw Failure(failure);
+}
+
+void Trial::release_quietly(const Session* owner, int id) noexcept {
+  if (owner != session_.get() || failed_release_) return;
+  // Releasing anything while a command waits for a user event is undefined.
+  if (!unset_user_events.empty() && std::uncaught_exceptions() > 0) session_->process().kill();
+  if (!session_->process().alive() && std::uncaught_exceptions() > 0) return;
+  try {
+    auto chosen = std::exchange(forms, {});
+    perform("release", {{"object", id}});
+    forms = std::move(chosen);
+  } catch (const Skipped&) {
+    return;  // an adapter without `release` still runs the other cases
+  } catch (...) {
+    failed_release_ = std::current_exception();
+  }
+}
+
+void Trial::inject(const std::vector<layer::Injection>& injections) {
+  session_->layer().inject(injections);
+  add_step([&] {
+    Json step{{"inject", Json::array()}};
+    for (const auto& injection : injections) step["inject"].push_back(layer::write_injection(injection));
+    return step;
+  });
+}
+
+int Trial::shared(const std::string& name, const std::function<Object()>& make) {
+  if (const auto found = session_->shared.find(name); found != session_->shared.end()) return found->second;
+  auto chosen = std::exchange(forms, {});
+  const auto earlier_calls = calls.size();
+  const auto earlier_warnings = warnings.size();
+  const auto earlier_values = values.size();
+  const int id = make().keep();
+  calls.resize(earlier_calls);
+  warnings.resize(earlier_warnings);
+  values.resize(earlier_values);
+  forms = std::move(chosen);
+  return session_->shared[name] = id;
+}
+
+void Trial::exit_adapter(bool restart) {
+  latest_calls.clear();
+  const auto old = session_;
+  const auto take_last_calls = [&] {
+    latest_calls = old->layer().take_calls();
+    calls.insert(calls.end(), latest_calls.begin(), latest_calls.end());
+  };
+  try {
+    old->process().let_exit();
+  } catch (const Lost&) {
+    take_last_calls();
+    throw;
+  }
+  take_last_calls();
+  // The next session must not reuse the address by which the old one's objects know it.
+  exited_.push_back(old);
+  session_ = restart ? std::make_shared<Session>(old->launch()) : nullptr;
+  queue.reset();
+  if (restart) add_step([] { return Json{{"restart", true}}; });
+}
+
+void Trial::finish() {
+  queue.reset();
+  if (failed_release_) std::rethrow_exception(std::exchange(failed_release_, nullptr));
+}
+
+}  // namespace clcompat

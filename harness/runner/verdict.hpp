@@ -1,0 +1,31 @@
+// What a case came to, and what the observed calls say about whose fault that is.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "runner/registry.hpp"
+#include "runner/trial.hpp"
+
+namespace clcompat {
+
+struct Verdict {
+  Outcome outcome = Outcome::pass;
+  std::string message{};
+  std::optional<Lack> lack{};
+  bool simulated = false;
+  std::string signature{};  // equal when two runs fail in the same way
+  std::string cause{};      // equal when points of a sweep fail for the same reason
+  std::string suspect{};    // "wrapper", "driver", or empty where the calls do not tell
+  std::vector<std::string> calls{};
+  Json steps{};
+};
+
+Verdict failed_check(const Test& test, const Trial& trial, const std::string& place, const std::string& message);
+Verdict unexpected_failure(const Trial& trial, const Failure& failure);
+Verdict lost_adapter(const Trial* trial, const Lost& lost);
+
+Json as_event(const Test& test, const Verdict& verdict, double seconds);
+
+}  // namespace clcompat

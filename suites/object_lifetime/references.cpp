@@ -1,0 +1,164 @@
+// Retains and releases, as the layer counts them, and the identity of handles.
+#include "api/exercises.hpp"
+
+namespace clcompat {
+namespace {
+
+struct Kind {
+  std::function<Object()> make;
+  cl_uint query;  // works on a live object of this kind
+};
+
+Event marker_event() {
+  Event event;
+  queue().write(context().empty_buffer(4), noise(4), {}, {.event = &event});
+  queue().finish();
+  return event;
+}
+
+Points<Kind> object_kinds() {
+  return {{"context", {[] { return new_context(); }, CL_CONTEXT_REFERENCE_COUNT}},
+          {"queue", {[] { return context().queue(); }, CL_QUEUE_PROPERTIES}},
+          {"buffer", {[] { return context().empty_buffer(64); }, CL_MEM_SIZE}},
+          {"program", {[] { return plainly_built(context(), source("value")); }, CL_PROGRAM_NUM_DEVICES}},
+          {"kernel", {[] { return kernel("basics", "touch"); }, CL_KERNEL_NUM_ARGS}},
+          {"event", {marker_event, CL_EVENT_COMMAND_TYPE}},
+          {"image",
+           {[] {
+              return context().image({{4, 4}});
+            },
+            CL_IMAGE_WIDTH},
+           needs(images)},
+          {"sampler",
+           {[] { return context().sampler(false, CL_ADDRESS_CLAMP, CL_FILTER_NEAREST); }, CL_SAMPLER_FILTER_MODE},
+           needs(images)},
+          {"sub_device", {[] { return split_device(1); }, CL_DEVICE_MAX_COMPUTE_UNITS}, needs(sub_devices)}};
+}
+
+struct Relation {
+  std::function<Object()> make;
+  cl_uint query;
+  cl_uint query_of_result;
+};
+
+Points<Relation> borrowed_handles() {
+  const auto a_queue = [] { return context().queue(); };
+  const auto a_kernel = [] { return kernel("basics", "touch"); };
+  const auto a_sub_buffer = [] { return context().empty_buffer(256).sub_buffer(0, 64); };
+  return {
+      {"queue_context", {a_queue, CL_QUEUE_CONTEXT, CL_CONTEXT_REFERENCE_COUNT}},
+      {"queue_device", {a_queue, CL_QUEUE_DEVICE, CL_DEVICE_TYPE}},
+      {"context_devices", {context, CL_CONTEXT_DEVICES, CL_DEVICE_TYPE}},
+      {"buffer_context", {[] { return context().empty_buffer(64); }, CL_MEM_CONTEXT, CL_CONTEXT_REFERENCE_COUNT}},
+      {"parent_buffer", {a_sub_buffer, CL_MEM_ASSOCIATED_MEMOBJECT, CL_MEM_SIZE}, needs(opencl_1_1)},
+      {"program_context", {[] { return shared_program("basics"); }, CL_PROGRAM_CONTEXT, CL_CONTEXT_REFERENCE_COUNT}},
+      {"kernel_context", {a_kernel, CL_KERNEL_CONTEXT, CL_CONTEXT_REFERENCE_COUNT}},
+      {"kernel_program", {a_kernel, CL_KERNEL_PROGRAM, CL_PROGRAM_NUM_DEVICES}},
+      {"event_queue", {marker_event, CL_EVENT_COMMAND_QUEUE, CL_QUEUE_PROPERTIES}},
+      {"event_context", {marker_event, CL_EVENT_CONTEXT, CL_CONTEXT_REFERENCE_COUNT}, needs(opencl_1_1)}};
+}
+
+// A wrapper may keep something in a cache the first time. A leak is what happens every time.
+void expect_balanced(const Action& action) {
+  queue();
+  const auto first = observe(action);
+  expect_none(first.uses_after_release(), "no use of a released object");
+  if (!first.imbalances().empty()) expect_none(observe(action).imbalances(), "as many releases as references");
+}
+
+}  // namespace
+
+SWEEP(ObjectLifetime, OperationBalancesItsReferences, each_exercise(),
+      rules({"wrapper.balances-references", "ref.create"})) {
+  expect_balanced([&] { point.run_cleanly(); });
+}
+
+SWEEP(ObjectLifetime, OperationWorksAgain, each_exercise(), rule("wrapper.no-stale-state")) {
+  calls();
+  point.run_cleanly();
+  const auto work_of = [](const Attempt& run) {
+    Names names;
+    for (const auto& call : run.calls.all()) {
+      if (call.name.starts_with("clEnqueue")) names.push_back(call.name);
+    }
+    return names;
+  };
+  const auto second = point.run_cleanly();
+
+  // New objects, perhaps at the old addresses, must get the same commands.
+  EXPECT_EQ(work_of(point.run_cleanly()), work_of(second));
+}
+
+SWEEP(ObjectLifetime, SecondHandleOutlivesTheFirst, object_kinds(),
+      rules({"wrapper.balances-references", "ref.device"}), each_form("duplicate", {"default", "move", "raw"})) {
+  expect_balanced([&] {
+    Object second;
+    {
+      const auto first = point.make();
+      second = first.duplicate();
+    }
+    second.info(point.query);
+  });
+}
+
+SWEEP(ObjectLifetime, AssignmentReleasesTheOldObject, object_kinds(), rule("wrapper.balances-references")) {
+  expect_balanced([&] {
+    const auto target = point.make();
+    const auto origin = point.make();
+
+    target.assign(origin);
+    origin.release();
+
+    target.info(point.query);
+  });
+}
+
+SWEEP(ObjectLifetime, AssignmentToItselfChangesNothing, object_kinds(), rule("wrapper.balances-references")) {
+  expect_balanced([&] {
+    const auto object = point.make();
+
+    object.assign(object);
+
+    object.info(point.query);
+  });
+}
+
+SWEEP(ObjectLifetime, EqualityFollowsTheObject, object_kinds(), rule("wrapper.identity"),
+      each_form("duplicate", {"default", "raw"})) {
+  const auto object = point.make();
+
+  EXPECT_TRUE(object.same_as(object.duplicate()));
+  EXPECT_FALSE(object.same_as(point.make()));
+}
+
+SWEEP(ObjectLifetime, QueriedHandleIsRetained, borrowed_handles(),
+      rules({"wrapper.balances-references", "ref.query-borrowed"}), each_form("get_info", {"default", "named"})) {
+  expect_balanced([&] {
+    const auto owner = point.make();
+
+    const auto related = owner.related(point.query);
+
+    with_form("get_info", "default", [&] { related.info(point.query_of_result); });
+  });
+}
+
+CASE(ObjectLifetime, QueriedContextEqualsTheOriginal, rule("wrapper.identity")) {
+  EXPECT_TRUE(context().empty_buffer(64).related(CL_MEM_CONTEXT).same_as(context()));
+}
+
+CASE(ObjectLifetime, ExplicitReleaseHappensOnce, rule("wrapper.balances-references"),
+     each_form("release", {"default", "explicit"})) {
+  context();
+
+  const auto seen = observe([] { context().empty_buffer(64).release(); });
+
+  EXPECT_THAT(seen.named("clCreateBuffer"), testing::SizeIs(1));
+  EXPECT_THAT(seen.imbalances(), IsEmpty());
+}
+
+CASE(ObjectLifetime, OwnAlgorithmsBalanceTheirReferences, rule("wrapper.balances-references"), wrapper_only(),
+     in_form("reduce", "default")) {
+  expect_balanced([] { queue().reduce(counting(100)); });
+}
+
+}  // namespace clcompat
