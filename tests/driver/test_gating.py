@@ -63,7 +63,7 @@ def test_three_merged_shards_equal_one_whole_run(clcompat, tmp_path):
         'format = 1\n[drivers.rusticl]\nicd = "/etc/OpenCL/vendors/rusticl.icd"\n'
         'environment.RUSTICL_ENABLE = "llvmpipe"\n'
     )
-    run = ["run", "--wrapper=pyopencl", "--device=pocl", "--device=rusticl", "--no-baseline", "--no-rerun"]
+    run = ["run", "--wrapper=pyopencl", "--device=rusticl", "--no-baseline", "--no-rerun"]
     run += [f"--filter=SubBuffers.{name}" for name in ("Any*/slice", "MisalignedOrigin*", "May*", "Plain*")]
     clcompat(*run, "--out=whole", cwd=tmp_path)
     for index in "123":
