@@ -18,6 +18,7 @@ int Event::status() const { return info(CL_EVENT_COMMAND_EXECUTION_STATUS); }
 void Event::set_status(int status) const {
   perform("set_event_status", {{"event", id()}, {"status", status}});
   trial().unset_user_events.erase(id());
+  if (trial().unset_user_events.empty()) trial().commands_blocked = false;
 }
 
 void Event::on_status(int status, int tag) const {

@@ -1,6 +1,7 @@
 #include "api/fixtures.hpp"
 
 #include <fmt/format.h>
+#include <gtest/gtest.h>
 
 #include <fstream>
 #include <iterator>
@@ -116,7 +117,9 @@ std::string source(const std::string& file) {
 
 std::string write_file(const std::string& relative_path, const std::string& text) {
   auto& files = trial().files;
-  const auto path = (files ? *files : files.emplace()).path() / relative_path;
+  const auto* test = testing::UnitTest::GetInstance()->current_test_info();
+  if (!files) files.emplace(cache_folder() / "headers" / test->test_suite_name() / test->name());
+  const auto path = files->path() / relative_path;
   std::filesystem::create_directories(path.parent_path());
   if (!(std::ofstream(path) << text)) throw std::runtime_error("cannot write " + path.string());
   trial().add_step([&] { return Json{{"file", {{"path", path.string()}, {"text", text}}}}; });

@@ -7,6 +7,9 @@ namespace {
 Json enqueue(const Queue& queue, const std::string& operation, Json request, const Command& command) {
   request["queue"] = queue.id();
   if (command.wait) request["wait"] = ids_of(*command.wait);
+  for (const auto& event : command.wait.value_or(std::vector<Event>{})) {
+    trial().commands_blocked |= trial().unset_user_events.contains(event.id());
+  }
   const int event_id = trial().session()->new_id();
   if (command.event != nullptr) request["event"] = event_id;
   auto value = perform(operation, std::move(request));

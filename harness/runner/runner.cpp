@@ -15,9 +15,7 @@ namespace {
 std::size_t max_idle_sessions() { return target_device(std::nullopt).is_cpu() ? 16 : 2; }
 
 // An adapter that has released what it did not own, or left commands waiting, would fail later cases.
-bool spoiled(const Trial& trial) {
-  return !trial.unset_user_events.empty() || !Calls(trial.calls).over_releases().empty();
-}
+bool spoiled(const Trial& trial) { return trial.commands_blocked || !Calls(trial.calls).over_releases().empty(); }
 
 }  // namespace
 

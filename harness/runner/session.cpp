@@ -21,9 +21,7 @@ Environment adapter_environment(const Launch& launch, const layer::Remote& layer
   if (const auto others = inherited("OPENCL_LAYERS"); !others.empty()) environment["OPENCL_LAYERS"] += ":" + others;
 
   // Drivers' kernel caches outlive the run, for speed. Wrappers' caches do not, and neither is the user's own.
-  static const Scratch for_this_run;
-  const auto named = inherited("CLCOMPAT_CACHE");
-  const auto cache = named.empty() ? for_this_run.path() : std::filesystem::absolute(named);
+  const auto cache = cache_folder();
   environment["CLCOMPAT_CACHE"] = cache;
   environment["POCL_CACHE_DIR"] = cache / "pocl";
   environment["MESA_SHADER_CACHE_DIR"] = cache / "mesa";
@@ -51,6 +49,12 @@ bool lists(const Json& list, const std::string& name) {
 }
 
 }  // namespace
+
+std::filesystem::path cache_folder() {
+  if (const auto named = inherited("CLCOMPAT_CACHE"); !named.empty()) return std::filesystem::absolute(named);
+  static const Scratch for_this_run;
+  return for_this_run.path();
+}
 
 std::string json_line(const Json& value) { return value.dump(-1, ' ', false, Json::error_handler_t::replace) + "\n"; }
 

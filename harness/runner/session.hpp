@@ -19,6 +19,9 @@ using Json = nlohmann::json;
 // Text from drivers need not be UTF-8.
 std::string json_line(const Json& value);
 
+// $CLCOMPAT_CACHE, or a folder that lasts as long as this process.
+std::filesystem::path cache_folder();
+
 struct Launch {
   std::vector<std::string> command;
   Environment environment;

@@ -102,7 +102,7 @@ Json Trial::perform(const std::string& operation, Json arguments) {
 void Trial::release_quietly(const Session* owner, int id) noexcept {
   if (owner != session_.get() || failed_release_) return;
   // Releasing anything while a command waits for a user event is undefined.
-  if (!unset_user_events.empty() && std::uncaught_exceptions() > 0) session_->process().kill();
+  if (commands_blocked && std::uncaught_exceptions() > 0) session_->process().kill();
   if (!session_->process().alive() && std::uncaught_exceptions() > 0) return;
   try {
     auto chosen = std::exchange(forms, {});

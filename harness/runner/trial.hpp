@@ -11,6 +11,7 @@
 
 #include "api/attempt.hpp"
 #include "api/objects.hpp"
+#include "runner/case_folder.hpp"
 #include "runner/session.hpp"
 
 namespace clcompat {
@@ -44,8 +45,9 @@ class Trial {
   const Device& device;
   std::map<std::string, std::string> forms;
   std::optional<Queue> queue;
-  std::optional<Scratch> files;
+  std::optional<CaseFolder> files;
   std::set<int> unset_user_events;
+  bool commands_blocked = false;  // by one of those
 
   std::vector<layer::Call> calls;
   // The calls of the latest operation other than a release, and how it failed.

@@ -8,6 +8,9 @@ namespace {
 
 using Enqueue = std::function<void(const Command&)>;
 
+constexpr Rect two_rows{.region = {16, 2, 1}};
+constexpr Pixels all_pixels{.region = {4, 4, 1}};
+
 struct Commanded {
   std::function<Enqueue()> prepare;
   cl_command_type type;
@@ -19,8 +22,6 @@ Commanded command_on(cl_command_type type, Make make, Use use) {
 }
 
 Points<Commanded> commands() {
-  static constexpr Rect rect{.region = {16, 2, 1}};
-  static constexpr Pixels pixels{.region = {4, 4, 1}};
   const auto buffer = [] { return context().buffer(noise(64)); };
   const auto image = [] { return context().image({{4, 4}}, noise(64)); };
   const auto memory = [] { return context().svm_alloc(128); };
@@ -52,15 +53,15 @@ Points<Commanded> commands() {
        from_1_2},
       {"write_rect",
        command_on(CL_COMMAND_WRITE_BUFFER_RECT, buffer,
-                  [](auto& b, auto& c) { queue().write_rect(b, noise(64), rect, c); }),
+                  [](auto& b, auto& c) { queue().write_rect(b, noise(64), two_rows, c); }),
        from_1_1},
       {"read_rect",
        command_on(CL_COMMAND_READ_BUFFER_RECT, buffer,
-                  [](auto& b, auto& c) { queue().read_rect(b, noise(64), rect, c); }),
+                  [](auto& b, auto& c) { queue().read_rect(b, noise(64), two_rows, c); }),
        from_1_1},
       {"copy_rect",
        command_on(CL_COMMAND_COPY_BUFFER_RECT, buffer,
-                  [=](auto& b, auto& c) { queue().copy_rect(b, buffer(), rect, c); }),
+                  [=](auto& b, auto& c) { queue().copy_rect(b, buffer(), two_rows, c); }),
        from_1_1},
       {"map", command_on(CL_COMMAND_MAP_BUFFER, buffer,
                          [](auto& b, auto& c) { queue().unmap(queue().map(b, CL_MAP_READ, {}, c)); })},
@@ -74,19 +75,20 @@ Points<Commanded> commands() {
       {"barrier", command_on(CL_COMMAND_BARRIER, nothing, [](auto&, auto& c) { queue().barrier(c); }), from_1_2},
       {"write_image",
        command_on(CL_COMMAND_WRITE_IMAGE, image,
-                  [](auto& i, auto& c) { queue().write_image(i, noise(64), pixels, c); }),
+                  [](auto& i, auto& c) { queue().write_image(i, noise(64), all_pixels, c); }),
        needs(images)},
       {"read_image",
-       command_on(CL_COMMAND_READ_IMAGE, image, [](auto& i, auto& c) { queue().read_image(i, noise(64), pixels, c); }),
+       command_on(CL_COMMAND_READ_IMAGE, image,
+                  [](auto& i, auto& c) { queue().read_image(i, noise(64), all_pixels, c); }),
        needs(images)},
       {"copy_image",
        command_on(CL_COMMAND_COPY_IMAGE, image,
-                  [=](auto& i, auto& c) { queue().copy_image(i, image(), {.region = pixels.region}, c); }),
+                  [=](auto& i, auto& c) { queue().copy_image(i, image(), {.region = all_pixels.region}, c); }),
        needs(images)},
       {"fill_image",
        command_on(CL_COMMAND_FILL_IMAGE, image,
                   [](auto& i, auto& c) {
-                    queue().fill_image(i, {1, 2, 3, 4}, pixels, c);
+                    queue().fill_image(i, {1, 2, 3, 4}, all_pixels, c);
                   }),
        combine({needs(images), from_1_2})},
       {"svm_write",
