@@ -1,0 +1,52 @@
+"""Run any OpenCL program under the layer, and explain what goes wrong in it."""
+
+import argparse
+import sys
+import tempfile
+from pathlib import Path
+
+from clcompat.trace import settings
+from clcompat_reports.errors import UserError
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.usage = "%(prog)s [OPTIONS] -- PROGRAM [ARGUMENTS...]"
+    parser.epilog = (
+        "The program keeps its input and output; the explanation goes to standard error. Exit status: 0 no problem, "
+        "1 a problem was found or the program failed, 2 it could not be run or no OpenCL call was seen."
+    )
+    parser.add_argument(
+        "--out", type=Path, metavar="DIR", help="write a report, and a C program that replays the calls with their data"
+    )
+    settings.add_arguments(parser)
+    parser.add_argument("--inject", type=Path, metavar="FILE", help="make the calls that this JSON file names fail")
+    parser.add_argument(
+        "--strict", action="store_true", help="count notes, such as a few unreleased objects, as problems"
+    )
+    parser.add_argument("command", nargs=argparse.REMAINDER, help=argparse.SUPPRESS)
+
+
+def run(args: argparse.Namespace) -> int:
+    from clcompat.trace import terminal
+    from clcompat.trace.examination import examine
+    from clcompat.trace.watching import NO_CALLS, watch
+
+    command = args.command[1:] if args.command[:1] == ["--"] else args.command
+    if not command:
+        raise UserError("name the program to check: clcompat check -- PROGRAM [ARGUMENTS...]")
+    environment = settings.environment(args, with_data=bool(args.out), orders=args.inject)
+    simulated = settings.simulation(args, args.inject)
+    if args.out:
+        from clcompat.trace import folder
+
+        folder.prepare(args.out)
+    with tempfile.TemporaryDirectory(prefix="clcompat-", ignore_cleanup_errors=True) as trace:
+        examination = examine(watch(command, environment, Path(trace), args.timeout), for_replay=bool(args.out))
+        if not examination.calls:
+            raise UserError(f"the program {examination.run.ending}, and {NO_CALLS}")
+        for finding in examination.findings:
+            finding.serious |= args.strict
+        print(*terminal.examination_lines(examination, simulated), sep="\n", file=sys.stderr)
+        if args.out:
+            print("", *map(terminal.paragraph, folder.write(examination, command, args)), sep="\n", file=sys.stderr)
+    return 0 if examination.run.went_well and not examination.problems else 1

@@ -1,0 +1,1 @@
+"""The first difference that matters between the OpenCL work of two programs."""

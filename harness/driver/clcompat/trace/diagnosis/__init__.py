@@ -1,0 +1,1 @@
+"""Explanations of what a program did wrong, with its own numbers."""

@@ -1,0 +1,142 @@
+"""Finds the explanation of a call that failed, or that a lenient driver let pass."""
+
+from collections.abc import Callable, Iterator
+
+from clcompat.trace.diagnosis import kernels, memory, programs
+from clcompat.trace.diagnosis.explanation import Explanation, Fault
+from clcompat.trace.names import status_name
+from clcompat.trace.objects import LAUNCHES, Kernel, Memory, Object, Objects
+from clcompat.trace.records import Call
+
+Rules = Callable[[Call, Objects], Iterator[Fault]]
+
+# Drivers differ in whether they refuse these, so calls that succeed are looked at too.
+_LENIENT: dict[str, Rules] = {
+    "clSetKernelArg": kernels.argument_faults,
+    "clCreateSubBuffer": memory.sub_buffer_faults,
+    **dict.fromkeys(LAUNCHES, kernels.launch_faults),
+}
+_RULES: dict[str, Rules] = {
+    **_LENIENT,
+    **dict.fromkeys(("clCreateBuffer", "clCreateBufferWithProperties"), memory.buffer_faults),
+    **{f"clEnqueue{verb}Buffer": memory.transfer_faults for verb in ("Read", "Write", "Copy", "Fill", "Map")},
+    **dict.fromkeys(("clBuildProgram", "clCompileProgram", "clLinkProgram"), programs.build_faults),
+    **dict.fromkeys(("clCreateKernel", "clCreateKernelsInProgram"), programs.kernel_creation_faults),
+}
+_OBJECT_PARAMETERS = {"context", "command_queue", "program", "kernel", "source_kernel", "sampler", "memobj"}
+_OBJECT_PARAMETERS |= {f"{side}{kind}" for side in ("", "src_", "dst_") for kind in ("buffer", "image")}
+_INSTEAD = {
+    "clCreateSubBuffer": "pass the whole buffer and an offset to the kernel",
+    "clCreateCommandQueueWithProperties": "call clCreateCommandQueue",
+    "clCreateSamplerWithProperties": "call clCreateSampler",
+    "clCreateBufferWithProperties": "call clCreateBuffer",
+    "clCreateImage": "call clCreateImage2D or clCreateImage3D",
+    "clEnqueueFillBuffer": "write the data, or fill it with a kernel",
+    "clEnqueueMarkerWithWaitList": "call clEnqueueMarker",
+    "clEnqueueBarrierWithWaitList": "call clEnqueueBarrier",
+    "clCompileProgram": "build the joined sources with clBuildProgram",
+    "clRetainDevice": "skip the call: devices are not counted there",
+    "clReleaseDevice": "skip the call: devices are not counted there",
+    "clSVMAlloc": "use a buffer",
+}
+_OUT_OF_MEMORY = Explanation(
+    "The driver ran out of memory or another resource. On a GPU this is also how an earlier kernel's out-of-bounds "
+    "access is reported.",
+    "Release what is no longer needed, use smaller buffers or work-groups, and check the kernels' indexing.",
+)
+_BY_STATUS = {
+    "CL_DEVICE_NOT_FOUND": Explanation(
+        "The platform has no device of the type asked for.", "Try every platform, and fall back on CL_DEVICE_TYPE_ALL."
+    ),
+    "CL_MEM_OBJECT_ALLOCATION_FAILURE": _OUT_OF_MEMORY,
+    "CL_OUT_OF_RESOURCES": _OUT_OF_MEMORY,
+    "CL_OUT_OF_HOST_MEMORY": _OUT_OF_MEMORY,
+    "CL_PROFILING_INFO_NOT_AVAILABLE": Explanation(
+        "The event has no times: its queue does not profile, or its command has not finished.",
+        "Make the queue with CL_QUEUE_PROFILING_ENABLE, and wait for the event first.",
+    ),
+    "CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST": Explanation(
+        "A command that this call waited for has failed.", "Ask each event for CL_EVENT_COMMAND_EXECUTION_STATUS."
+    ),
+    "CL_INVALID_EVENT_WAIT_LIST": Explanation(
+        "The wait list and its length disagree, or it holds something that is not an event.",
+        "Pass NULL, not an empty list, with a length of 0.",
+    ),
+    "CL_INVALID_CONTEXT": Explanation(
+        "The objects in this call belong to different contexts.", "Make queue, buffers and program in one context."
+    ),
+    "CL_IMAGE_FORMAT_NOT_SUPPORTED": Explanation(
+        "The device lacks this image format.", "Choose one that clGetSupportedImageFormats lists; CL_RGBA is safe."
+    ),
+    "CL_INVALID_QUEUE_PROPERTIES": Explanation(
+        "The device lacks a queue property that was asked for.", "Ask for CL_DEVICE_QUEUE_PROPERTIES first."
+    ),
+    "CL_INVALID_BINARY": Explanation(
+        "The binary is not for this device and driver.", "Build from source, and clear any cache of binaries."
+    ),
+    "CL_INVALID_OPERATION": Explanation(
+        "The device lacks the feature, or the object is in no state for this.",
+        "Ask the device first: images are optional, and so is every feature of OpenCL 2 on a 3.0 device.",
+    ),
+}
+
+
+def _too_new(call: Call, objects: Objects) -> Explanation:
+    cause = f"{call.name} needs OpenCL {call.too_new}, "
+    if device := objects.device_of(call):
+        platform, own = (" ".join(version.split()[:2]) for version in (device.platform_version, device.version))
+        older = f"platform is {platform}" if platform < f"OpenCL {call.too_new}" else f"device is {own}"
+        cause += f"but the {older}."
+    else:
+        cause += "which the platform is older than."
+    cause += " The call was refused; a real driver may crash or hang in it, and a wrapper may simply lack the method."
+    instead = _INSTEAD.get(call.name, "do without it")
+    return Explanation(cause, f"Check the version at run time, and below {call.too_new} {instead}.")
+
+
+def bad_object(call: Call, objects: Objects) -> Explanation | None:
+    """An argument that is null or was released, which explains a crash as well as an error."""
+    used: list[tuple[str, Object | None]] = []
+    for name, value in call.args.items():
+        if name in _OBJECT_PARAMETERS or (name == "event" and not call.name.startswith("clEnqueue")):
+            if value == 0:
+                return Explanation(f"Its `{name}` is NULL.", "Check the status of the call that was to make it.")
+            used.append((f"Its `{name}`", objects.find(value, Object)))
+        elif name in ("event_list", "event_wait_list"):
+            used += [("An event that it waits for", objects.find(event, Object)) for event in value or []]
+    if call.name in LAUNCHES and (kernel := objects.find(call.args["kernel"], Kernel)):
+        arguments: list[tuple[int, Memory | None]] = [(at, each.memory) for at, each in kernel.arguments.items()]
+        used += [(f"The buffer set as {kernel.label(index)}", buffer) for index, buffer in arguments]
+    for subject, found in used:
+        # A context or program lives on in the objects made from it, and may be borrowed from them.
+        if found and found.released_at and found.kind not in ("context", "program", "queue"):
+            cause = f"{subject} was made by call {found.made_at} and released for good by call {found.released_at}."
+            return Explanation(cause, "Keep a reference until the last use. Setting an argument does not take one.")
+    return None
+
+
+def explain_failure(call: Call, objects: Objects) -> Explanation:
+    if call.injected:
+        return Explanation("The failure was injected.", "Nothing, if the program dealt with it as it should.")
+    if call.too_new:
+        return _too_new(call, objects)
+    if found := bad_object(call, objects):
+        return found
+    status = status_name(call.status)
+    for fault in _RULES[call.name](call, objects) if call.name in _RULES else ():
+        if status in fault.statuses.split():
+            return fault.explanation
+    if call.name.endswith("Info") and status == "CL_INVALID_VALUE":
+        cause = f"Query {call.args['param_name']:#x} is unknown to this version, or the room for its answer too small."
+        return Explanation(cause, "Check the version first, and ask for the answer's size before the answer.")
+    fallback = Explanation("The call was refused.", f"Look up {status} in the reference page of {call.name}.")
+    return _BY_STATUS.get(status, fallback)
+
+
+def explain_leniency(call: Call, objects: Objects) -> Explanation | None:
+    """What is wrong with a call that succeeded, if anything."""
+    if rules := _LENIENT.get(call.name):
+        for fault in rules(call, objects):
+            if fault.certain:
+                return fault.explanation
+    return None

@@ -1,0 +1,172 @@
+"""Goes once through a program's calls, and collects what there is to say about them."""
+
+from collections import Counter
+from collections.abc import Hashable
+from dataclasses import dataclass, field
+
+from clcompat.trace.diagnosis.calls import explain_failure, explain_leniency
+from clcompat.trace.diagnosis.endings import explain_leaks, explain_sudden_end, leaks_grow
+from clcompat.trace.diagnosis.explanation import Explanation
+from clcompat.trace.names import status_name
+from clcompat.trace.objects import LAUNCHES, Objects
+from clcompat.trace.records import Call, Device, Process
+from clcompat.trace.replay.slicing import Slice, Slicer
+from clcompat.trace.watching import Run
+from clcompat_reports.text import count
+
+MOST_FINDINGS = 30
+# Programs try these to learn what there is, and expect some to fail.
+_PROBES = ("clGet", "clCreateContext")
+
+
+@dataclass
+class Finding:
+    title: str
+    explanation: Explanation
+    call: Call | None = None
+    process: Process | None = None
+    serious: bool = True
+    device: Device | None = None
+    times: int = 1
+    replay: Slice | None = None
+
+
+@dataclass
+class Examination:
+    run: Run
+    findings: list[Finding] = field(default_factory=list)
+    calls: int = 0
+    launches: Counter[Device | None] = field(default_factory=Counter)
+    reads: int = 0
+    devices: dict[Device, None] = field(default_factory=dict)
+    failed_probes: int = 0
+    unlisted: int = 0  # findings past MOST_FINDINGS
+    limits: list[str] = field(default_factory=list)  # what could not be examined
+    whole: Slice | None = None  # the replay of a run with no finding to cut it down to
+
+    @property
+    def problems(self) -> list[Finding]:
+        return [finding for finding in self.findings if finding.serious]
+
+
+class _Examiner:
+    """Examines one process."""
+
+    def __init__(self, examination: Examination, process: Process, slicer: Slicer | None) -> None:
+        self.examination = examination
+        self.process = process
+        self.slicer = slicer
+        self.objects = Objects()
+        self.found: dict[Hashable, Finding] = {}
+        self.last: Call | None = None
+        self.last_failed_probe: Finding | None = None
+        self.running_launch: Call | None = None
+
+    def go_through_calls(self) -> None:
+        gaps = highest = 0
+        for call in self.process.calls():
+            if gaps != self.process.gaps:
+                gaps, self.slicer, self.running_launch = self.process.gaps, None, None
+                self.objects.forget()
+            highest = max(highest, call.number)
+            # Of several threads' calls that never returned, the last begun is the likeliest to be at fault.
+            self.last = call
+            if call.status:
+                self._see_failure(call)
+            elif call.end:
+                self._see_success(call)
+            elif call.name in LAUNCHES:
+                self.running_launch = call
+            if self.slicer:
+                self.slicer.see(call, self.objects)
+            self.objects.apply(call)
+        self.examination.calls += highest
+        self.examination.devices |= dict.fromkeys(self.objects.devices.values())
+
+    def _see_failure(self, call: Call) -> None:
+        title = f"{call.name} failed with {status_name(call.status)} ({call.status})"
+        if call.too_new:
+            title = f"{call.name} is newer than the OpenCL in use"
+        explanation = explain_failure(call, self.objects)
+        if call.name.startswith(_PROBES) and not (call.too_new or call.injected) and "Profiling" not in call.name:
+            self.examination.failed_probes += 1
+            self.last_failed_probe = self._finding(title, explanation, call)
+        else:
+            self._add(title, explanation, call)
+
+    def _see_success(self, call: Call) -> None:
+        if explanation := explain_leniency(call, self.objects):
+            self._add(f"{call.name} breaks a rule that other drivers enforce", explanation, call)
+        if self.last_failed_probe and not call.name.startswith(("clGet", "clRelease", "clFinish")):
+            self.last_failed_probe = None  # The program went on, so it will not have given up over that.
+        if call.name in LAUNCHES:
+            self.running_launch = call
+            self.examination.launches[self.objects.device_of(call)] += 1
+        elif self.running_launch and call.name != "clSetKernelArg" and call.waits:
+            self.running_launch = None
+        self.examination.reads += call.name.startswith(("clEnqueueRead", "clEnqueueMap"))
+
+    def _finding(self, title: str, explanation: Explanation, call: Call) -> Finding:
+        replay = self.slicer and self.slicer.up_to(call)
+        return Finding(title, explanation, call, self.process, device=self.objects.device_of(call), replay=replay)
+
+    def _add(self, title: str, explanation: Explanation, call: Call) -> None:
+        # Sizes differ from one turn of a loop to the next, while the mistake stays the same.
+        key = (title, "".join(letter for letter in explanation.cause if not letter.isdigit()), explanation.log)
+        if key in self.found:
+            self.found[key].times += 1
+        elif len(self.examination.findings) < MOST_FINDINGS:
+            self.found[key] = self._finding(title, explanation, call)
+            self.examination.findings.append(self.found[key])
+        else:
+            self.examination.unlisted += 1
+
+    def judge_ending(self) -> None:
+        run, process, last = self.examination.run, self.process, self.last
+        if last is None:
+            return
+        if process.header.pid in run.still_running:
+            self.examination.limits.append(
+                f"Process {process.header.pid} is still running; its later calls are unseen."
+            )
+        elif process.stopped:
+            self.examination.limits.append("The disk had no room for the whole trace, so the later calls are unseen.")
+        elif self._ended_suddenly(last):
+            verb = f"was stopped {run.stopped}" if run.stopped else "crashed"
+            where = f"after its last call, {last.name}" if last.returned else f"inside {last.name}"
+            explanation = explain_sudden_end(last, self.running_launch, self.objects, hung=bool(run.stopped))
+            finding = self._finding(f"The program {verb} {where}", explanation, last)
+            finding.replay = self.slicer and self.slicer.up_to_the_end(last)
+            self.examination.findings.append(finding)
+        elif not run.went_well:
+            if self.last_failed_probe and not self.found:
+                self.examination.failed_probes -= 1
+                self.examination.findings.append(self.last_failed_probe)
+        elif process.exited and not process.gaps and (explanation := explain_leaks(self.objects)):
+            title = f"{count(len(self.objects.live()), 'object')} never released"
+            self.examination.findings.append(Finding(title, explanation, None, process, leaks_grow(self.objects)))
+        if process.gaps:
+            self.examination.limits.append(
+                "The trace reached its limit (--trace-limit). The first calls, the last ones and those around the "
+                "first failures were kept; leaks are not judged, and later failures are explained in less detail."
+            )
+
+    def _ended_suddenly(self, last: Call) -> bool:
+        run = self.examination.run
+        if self.process.exited:
+            # A driver may call exit() itself. After a success, an open call is only a thread that was left behind.
+            return not last.returned and not run.went_well
+        # Without a sign of exit, a worker process may just have used _exit().
+        return not last.returned or bool(run.stopped) or not 0 <= run.status <= 128
+
+
+def examine(run: Run, *, for_replay: bool) -> Examination:
+    examination = Examination(run)
+    for process in run.processes:
+        examiner = _Examiner(examination, process, Slicer(process) if for_replay else None)
+        examiner.go_through_calls()
+        examiner.judge_ending()
+        if examiner.slicer and not (examination.whole and examination.whole.roots):
+            examination.whole = examiner.slicer.whole()
+    examination.limits = list(dict.fromkeys(examination.limits))
+    return examination

@@ -1,0 +1,1 @@
+"""A C program that repeats the calls that matter."""

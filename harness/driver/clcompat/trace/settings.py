@@ -1,0 +1,93 @@
+"""The options that `check` and `compare` share, and the environment that they come to."""
+
+import argparse
+import ctypes
+import os
+import tomllib
+from pathlib import Path
+
+from clcompat import home, options
+from clcompat.names import unknown_name
+from clcompat_reports.errors import UserError
+
+DEFAULT_TRACE_MIB = 512
+DEFAULT_DATA_MIB = 256
+_STEERING = ("CLCOMPAT_PROFILE", "CLCOMPAT_ORDERS", "CLCOMPAT_DATA_LIMIT")
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--profile",
+        metavar="NAME",
+        help="pose as an older or smaller device, such as opencl-1.1 or small-gpu; or a profile's .json file",
+    )
+    parser.add_argument(
+        "--timeout", type=options.seconds, metavar="SECONDS", help="stop a program that runs longer (default: never)"
+    )
+    parser.add_argument(
+        "--trace-limit",
+        type=options.count,
+        default=DEFAULT_TRACE_MIB,
+        metavar="MIB",
+        help="disk space for the calls of each process (default: %(default)s, over two million calls)",
+    )
+    parser.add_argument(
+        "--data-limit",
+        type=options.count,
+        default=DEFAULT_DATA_MIB,
+        metavar="MIB",
+        help="disk space for the captured data of each process (default: %(default)s)",
+    )
+
+
+def _library() -> Path:
+    path = home.folder() / "libclcompat-layer.so"
+    if not path.is_file():
+        raise UserError(f"{path}: the layer has not been built")
+    return path
+
+
+def _profile(name: str) -> Path:
+    shipped = {path.stem: path for path in sorted((home.folder() / "profiles").glob("*.json"))}
+    path = Path(name).absolute() if name.lower().endswith(".json") or os.sep in name else shipped.get(name.lower())
+    if path is None:
+        raise unknown_name("profile", name, shipped)
+    _refuse_if_wrong("clcompat_profile_error", path)
+    return path
+
+
+def _refuse_if_wrong(validator: str, path: Path) -> None:
+    """The layer alone knows the formats of its files."""
+    find_error = ctypes.CDLL(str(_library()))[validator]
+    find_error.restype = ctypes.c_char_p
+    if error := find_error(os.fsencode(path)):
+        raise UserError(error.decode(errors="replace"))
+
+
+def _source_revealing_variables() -> dict[str, str]:
+    """A wrapper that builds from its cache never shows the kernels' source. Its adapter says how to prevent that."""
+    files = sorted(home.adapters().glob("*/capture.toml"))
+    return {name: value for path in files for name, value in tomllib.loads(path.read_text())["environment"].items()}
+
+
+def environment(args: argparse.Namespace, *, with_data: bool, orders: Path | None = None) -> dict[str, str]:
+    """For a program to be watched, but for the folder of its trace."""
+    variables = {name: value for name, value in os.environ.items() if name not in _STEERING}
+    # The first layer sits nearest the driver.
+    variables["OPENCL_LAYERS"] = ":".join(filter(None, [str(_library()), os.environ.get("OPENCL_LAYERS")]))
+    variables |= {"CLCOMPAT_FACTS": "1", "CLCOMPAT_TRACE_LIMIT": str(args.trace_limit << 20)}
+    if args.profile is not None:
+        variables["CLCOMPAT_PROFILE"] = str(_profile(args.profile))
+    if orders:
+        _refuse_if_wrong("clcompat_orders_error", orders)
+        variables["CLCOMPAT_ORDERS"] = str(orders.absolute())
+    if with_data:
+        variables = _source_revealing_variables() | variables | {"CLCOMPAT_DATA_LIMIT": str(args.data_limit << 20)}
+    return variables
+
+
+def simulation(args: argparse.Namespace, orders: Path | None = None) -> str | None:
+    """The label that a simulated run must carry."""
+    parts = [f"the layer posed as the profile {args.profile}"] if args.profile else []
+    parts += [f"the failures in {orders} were injected"] if orders else []
+    return f"Simulated: {' and '.join(parts)}." if parts else None

@@ -1,0 +1,109 @@
+"""What `check` and `compare` print."""
+
+import textwrap
+from collections.abc import Iterator
+
+from clcompat.trace.comparison.differences import Difference
+from clcompat.trace.comparison.verdict import Verdict
+from clcompat.trace.examination import Examination, Finding
+from clcompat.trace.names import describe
+from clcompat_reports.text import count, printable, some
+
+WIDTH = 100
+MOST_LOG_LINES = 30
+
+
+def paragraph(text: str, first: str = "", indent: int | None = None) -> str:
+    rest = " " * (len(first) if indent is None else indent)
+    return textwrap.fill(
+        printable(text),
+        WIDTH,
+        initial_indent=first,
+        subsequent_indent=rest,
+        break_long_words=False,
+        break_on_hyphens=False,
+    )
+
+
+def summary(examination: Examination) -> str:
+    processes = len(examination.run.processes)
+    text = f"The program {examination.run.ending} after {count(examination.calls, 'OpenCL call')}"
+    text += f" in {processes} processes." if processes > 1 else "."
+    for device, launches in examination.launches.items():
+        text += f" It launched {count(launches, 'kernel')}" + (
+            f" on {device.name} ({device.platform})." if device else "."
+        )
+    if examination.launches:
+        text += f" It read or mapped device memory {count(examination.reads, 'time')}."
+    return text
+
+
+def conclusion(examination: Examination) -> str:
+    if problems := len(examination.problems) + examination.unlisted:
+        unlisted = f", of which {examination.unlisted:,} are not listed" if examination.unlisted else ""
+        return f"{count(problems, 'problem')}{unlisted}."
+    if not examination.run.went_well:
+        return "No OpenCL call explains the failure: it arose in the program or its wrapper, not in the driver."
+    text = "No problem was found in the calls that were seen." if examination.limits else "No problem was found."
+    if examination.failed_probes:
+        text += f" {count(examination.failed_probes, 'probe')} for devices or features failed, which is normal."
+    return text
+
+
+def where(finding: Finding, examination: Examination) -> str:
+    parts = [f"call {finding.call.number}"] if finding.call else []
+    if finding.process and len(examination.run.processes) > 1:
+        parts.append(f"in {finding.process.header.program}, process {finding.process.header.pid}")
+    if finding.times > 1:
+        parts.append(f"and {finding.times - 1:,} more like it")
+    if finding.call and finding.call.refused and not finding.call.too_new:
+        parts.append("refused by the profile")
+    return f" ({', '.join(parts)})" if parts else ""
+
+
+def _finding_lines(finding: Finding, examination: Examination) -> Iterator[str]:
+    yield paragraph(finding.title + where(finding, examination), "Problem: " if finding.serious else "Note: ", 2)
+    yield paragraph(finding.explanation.cause, "  ")
+    log = finding.explanation.log.splitlines()
+    yield from (f"  | {printable(line)}" for line in log[:MOST_LOG_LINES])
+    if len(log) > MOST_LOG_LINES:
+        yield f"  | ({count(len(log) - MOST_LOG_LINES, 'more line')}; --out keeps them)"
+    yield paragraph(finding.explanation.remedy, "  Remedy: ", 2)
+    if finding.call:
+        yield paragraph(describe(finding.call), "  Call: ", 4)
+
+
+def examination_lines(examination: Examination, simulated: str | None) -> Iterator[str]:
+    yield ""
+    yield paragraph(summary(examination), "clcompat: ", 0)
+    if simulated:
+        yield paragraph(simulated)
+    for finding in examination.findings:
+        yield ""
+        yield from _finding_lines(finding, examination)
+    yield ""
+    yield from (paragraph(limit, "Not checked: ", 2) for limit in examination.limits)
+    yield paragraph(conclusion(examination))
+
+
+def _difference_lines(difference: Difference, heading: str) -> Iterator[str]:
+    yield paragraph(f"{difference.subject}.", heading, 2)
+    yield paragraph(difference.ours, "  A: ")
+    yield paragraph(difference.theirs, "  B: ")
+    if difference.cause:
+        yield paragraph(difference.cause.text, "  ")
+        yield paragraph(difference.cause.remedy, "  Remedy: ", 2)
+
+
+def verdict_lines(verdict: Verdict) -> Iterator[str]:
+    if verdict.difference:
+        yield from _difference_lines(verdict.difference, "The first difference that matters is in ")
+        if verdict.consequence:
+            yield from _difference_lines(verdict.consequence, "It is followed by a difference in ")
+        return
+    launches = f"{verdict.launches:,} launch{'' if verdict.launches == 1 else 'es'}"
+    yield paragraph(f"No difference that matters, in {launches} and {count(verdict.results, 'result')}.")
+    if not verdict.results:
+        yield paragraph("No output was read by both programs, so only what went into the kernels was compared.")
+    if subjects := list(dict.fromkeys(each.subject.partition(", at launch")[0] for each in verdict.forgiven)):
+        yield paragraph(f"Differences passed over: {some(subjects, 6)}.")
