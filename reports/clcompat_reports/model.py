@@ -155,6 +155,14 @@ class Run(Struct, kw_only=True):
     tests: list[Test]  # The whole selection, in every shard: it is the denominator.
     results: list[Result] = []
 
+    @property
+    def lists_whole_suites(self) -> bool:
+        return not any(part.selection.filters for part in self.parts) or self.lists_all_tests
+
+    @property
+    def lists_all_tests(self) -> bool:
+        return any(not part.selection.suites and not part.selection.filters for part in self.parts)
+
     def versions(self) -> dict[CellKey, str]:
         """Each wrapper's version on each device."""
         usual = {(wrapper.id, device.id): wrapper.version for wrapper in self.wrappers for device in self.devices}

@@ -86,7 +86,13 @@ class Judge:
         if outcome == "pass":
             return self._rule_on_pass(result) if self._own and result.test in self._reaches else None
         if outcome == "skip":
-            if self.covers(result) and not any("skip" in entry.outcome for entry in self.entries(result)):
+            # What the control has no form for is fixed by clcompat, and would only lengthen every baseline.
+            by_design = result.wrapper in self._controls and result.lack in ("wrapper", "adapter")
+            if (
+                self.covers(result)
+                and not by_design
+                and not any("skip" in entry.outcome for entry in self.entries(result))
+            ):
                 return Ruling("skipped", True)
             return None
         return self._rule_on_failure(result, outcome)

@@ -5,6 +5,7 @@ import tomllib
 
 import pytest
 from made_runs import ALIAS, FLAGS, SWEEP, TESTS, command, make_run, report, save, shard_of
+from msgspec.structs import replace
 
 from clcompat_reports.baseline_file import read_baseline
 from clcompat_reports.gate import judge
@@ -62,13 +63,13 @@ def test_a_new_baseline_is_compact(file):
         "covers": [{"wrappers": ["c", "snake"], "drivers": ["alpha 3.*", "beta 3.*"], "tests": ["*"]}],
         "known": [
             {
-                "reason": "Not reviewed yet: Buffers.Alias: expected 1, got 2",
+                "reason": "Not reviewed yet: Buffers.Alias: expected 1, got 2 (Buffers.Alias)",
                 "outcome": "crash",
                 "drivers": ["beta 3.*"],
                 "tests": [ALIAS],
             },
             {
-                "reason": "Not reviewed yet: code lost",
+                "reason": "Not reviewed yet: code lost (Errors.Codes)",
                 "outcome": "fail",
                 "wrappers": ["snake"],
                 "tests": ["Errors.Codes/*"],
@@ -192,3 +193,27 @@ def test_a_bad_baseline_is_named_and_left_whole(file, text, words):
     assert (status, file.read_text() == text) == (2, True)
     assert output.startswith(f"{file}: ")
     assert words in output
+
+
+def test_the_control_needs_no_entry_for_what_only_wrappers_can_do(file):
+    lacks = {"outcome": "skip", "lack": "wrapper", "message": "no slices"}
+    update(file, make_run({(ALIAS, wrapper, "*"): lacks for wrapper in ("c", "snake")}))
+    assert [(one.reason, one.wrappers) for one in read_baseline(file).known] == [("Skipped: no slices", ["snake"])]
+
+
+@pytest.mark.parametrize(
+    ("selection", "globs"),
+    [
+        ({}, ["*/slice"]),
+        ({"only_suites": ["buffers"]}, ["Buffers.*/slice"]),
+        ({"only_filters": ["Buffers.*"]}, ["Buffers.A/slice", "Buffers.B/slice"]),
+    ],
+)
+def test_a_glob_reaches_no_further_than_the_run_saw(file, selection, globs):
+    run = make_run({(test, "snake", "*"): {"cause": "slices"} for test in SWEEP[:2]}, **selection)
+    ids = ["Buffers.A/slice", "Buffers.B/slice", "Buffers.A/default", "Buffers.B/default"]
+    names = dict(zip(SWEEP, ids, strict=True))
+    run.tests = [replace(test, id=names.get(test.id, test.id)) for test in run.tests]
+    run.results = [replace(result, test=names.get(result.test, result.test)) for result in run.results]
+    update(file, run)
+    assert [entry.tests for entry in read_baseline(file).known] == [globs]

@@ -13,12 +13,17 @@ from clcompat_reports.text import one_line, some
 _Names = tuple[str, ...]
 
 
-def _prefixes(test: str) -> Iterator[str]:
-    """Where a glob may begin, shortest first: after the fixture, the case, and each word of a sweep's point."""
+def _globs_for(test: str) -> Iterator[str]:
+    """Globs that take a test in: by its fixture, case or the start of its sweep point, then by parts of that point."""
     point = test.find("/")
     for match in re.finditer(r"[./_]", test):
         if match[0] != "_" or 0 <= point < match.start():
-            yield test[: match.end()].lower()
+            yield glob.escape(test[: match.end()]) + "*"
+    fixture = glob.escape(test.partition(".")[0])
+    words = glob.escape(test).split("/")[1:]
+    for start in "*", f"{fixture}.*":
+        yield from (f"{start}/{word}/*" for word in dict.fromkeys(words[:-1]))
+        yield from (f"{start}/{'/'.join(words[index:])}" for index in range(len(words)))
 
 
 class Drafter:
@@ -30,9 +35,14 @@ class Drafter:
         self._versions = run.versions()
         self._wrappers = {wrapper.id: wrapper for wrapper in run.wrappers}
         self._order = {test.id: index for index, test in enumerate(run.tests)}
-        # A filter hides tests, so a glob might then take in some that were never seen.
-        self._filtered = all(part.selection.filters for part in run.parts)
-        self._sizes = Counter(prefix for test in run.tests for prefix in _prefixes(test.id))
+        # A glob must not reach tests that a filter, or a choice of suites, has hidden.
+        self._candidates = {
+            test.id: [one for one in _globs_for(test.id) if run.lists_all_tests or not one.startswith("*")]
+            if run.lists_whole_suites
+            else []
+            for test in run.tests
+        }
+        self._sizes = Counter(pattern for patterns in self._candidates.values() for pattern in patterns)
         self._ran: dict[tuple[str, str], set[str]] = defaultdict(set)
         self._skipped: dict[tuple[str, str], set[str]] = defaultdict(set)
         for result in run.results:
@@ -67,10 +77,11 @@ class Drafter:
         for (wrappers, names), tests in _rectangles(devices).items():
             skips = [one for test in tests for one in by_test[test] if one.wrapper in wrappers]
             why = reason or _why_skipped(skips)
-            yield Known(reason=why, link="", outcome=["skip"], **self._scope(wrappers, names, tests))
+            where = set(names) or {device.id for device in self._run.devices}
+            skipped = {test for test in self._order if all(self._skipped[test, name] >= where for name in wrappers)}
+            yield Known(reason=why, link="", outcome=["skip"], **self._scope(wrappers, names, tests, skipped))
 
     def covers(self, tests_of: dict[CellKey, set[str]], *, unavailable: bool = False) -> Iterator[Covers]:
-        whole_list = any(not part.selection.suites and not part.selection.filters for part in self._run.parts)
         devices: dict[tuple[frozenset[str], str], set[str]] = defaultdict(set)
         for (wrapper, device), tests in tests_of.items():
             devices[frozenset(tests), wrapper].add(device)
@@ -79,14 +90,20 @@ class Drafter:
             wrappers[listed, tuple(sorted(names))].append(wrapper)
         for (listed, where), who in wrappers.items():
             scope = self._scope(who, where, listed, each_device=True)
-            if unavailable or (whole_list and len(listed) == len(self._order)):
+            if unavailable or (self._run.lists_all_tests and len(listed) == len(self._order)):
                 scope["tests"] = ["*"]
             yield Covers(unavailable=unavailable, **scope)
 
     def _scope(
-        self, wrappers: Iterable[str], devices: _Names, tests: Iterable[str], *, each_device: bool = False
+        self,
+        wrappers: Iterable[str],
+        devices: _Names,
+        tests: Iterable[str],
+        harmless: Iterable[str] = (),
+        *,
+        each_device: bool = False,
     ) -> dict[str, list[str]]:
-        scope: dict[str, list[str]] = defaultdict(list, tests=self._globs(set(tests)))
+        scope: dict[str, list[str]] = defaultdict(list, tests=self._globs(set(tests), set(harmless)))
         for name in wrappers:
             if self._by_version:
                 on = devices or [device.id for device in self._run.devices]
@@ -109,14 +126,14 @@ class Drafter:
         major, dot, _ = device.driver_label.partition(".")
         return glob.escape(device.driver_label) if self._by_version or not dot else f"{glob.escape(major)}.*"
 
-    def _globs(self, tests: set[str]) -> list[str]:
-        sizes = Counter(prefix for test in tests for prefix in _prefixes(test))
+    def _globs(self, tests: set[str], harmless: set[str]) -> list[str]:
+        """Globs for `tests`, which may also take in the `harmless` ones."""
+        needed = Counter(pattern for test in tests for pattern in self._candidates[test])
+        allowed = needed + Counter(pattern for test in harmless - tests for pattern in self._candidates[test])
 
         def widest(test: str) -> str:
-            for prefix in () if self._filtered else _prefixes(test):
-                if 1 < sizes[prefix] == self._sizes[prefix]:
-                    return glob.escape(test[: len(prefix)]) + "*"
-            return glob.escape(test)
+            exact = (one for one in self._candidates[test] if needed[one] > 1 and allowed[one] == self._sizes[one])
+            return max(exact, key=needed.__getitem__, default=glob.escape(test))
 
         return list(dict.fromkeys(map(widest, sorted(tests, key=self._order.__getitem__))))
 

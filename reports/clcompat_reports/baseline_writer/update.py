@@ -13,7 +13,7 @@ from clcompat_reports.baseline_writer.text import BaselineText
 from clcompat_reports.coverage import missing_shards, single_scopes
 from clcompat_reports.errors import UserError
 from clcompat_reports.gate import judge
-from clcompat_reports.model import FAILURES, CellKey, Result, ResultKey, Run
+from clcompat_reports.model import FAILURES, CellKey, Result, ResultKey, Run, case_of
 from clcompat_reports.policy import Expected, Known, Policy, Scope
 from clcompat_reports.scopes import Scopes
 from clcompat_reports.text import one_line
@@ -53,8 +53,6 @@ class _Update:
         # Judging also sorts the results and assigns their blame.
         self._unjudged = judge(replace(run, policy=Policy()))
         self._sources_of_reasons = [self._judge(), Judge(replace(run, policy=shipped))]
-        self._filtered = all(part.selection.filters for part in run.parts)
-        self._whole_list = any(not part.selection.suites and not part.selection.filters for part in run.parts)
 
     def prune(self) -> None:
         for covers in self._text.covers:
@@ -75,9 +73,9 @@ class _Update:
         for entry in self._text.known:
             matches = {glob: self._scopes.tests([glob]) for glob in entry.tests}
             spoilt = [glob for glob, tests in matches.items() if tests & wrong[id(entry)]]
-            dead = [glob for glob, tests in matches.items() if self._whole_list and not tests]
+            dead = [glob for glob, tests in matches.items() if self._run.lists_all_tests and not tests]
             for glob in spoilt:
-                if self._filtered and matches[glob] != {glob}:
+                if not self._run.lists_whole_suites and matches[glob] != {glob}:
                     raise UserError(
                         f"{self._path}: `{one_line(glob)}` may name more tests than ran; run without --filter"
                     )
@@ -124,7 +122,9 @@ class _Update:
                 failures[earlier.reason, earlier.link, seen].append(result)
             else:
                 finding = self._unjudged.finding_of.get(result.key)
-                failures[UNREVIEWED + (finding.reason if finding else "it comes and goes"), "", seen].append(result)
+                # Entries with one reason become one finding, so a vague cause is told apart by its first case.
+                cause, test = (finding.reason, finding.tests[0]) if finding else ("it comes and goes", result.test)
+                failures[f"{UNREVIEWED}{cause} ({case_of(test)})", "", seen].append(result)
         for (reason, link, seen), results in failures.items():
             for entry in drafter.failures(results, reason, list(seen), link):
                 self._text.add(entry)

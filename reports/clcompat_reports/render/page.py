@@ -13,14 +13,14 @@ from clcompat_reports.render import wording
 from clcompat_reports.render.matrix import tally_cells
 from clcompat_reports.render.page_data import page_data, web_link
 from clcompat_reports.render.templates import asset, template
-from clcompat_reports.text import count, printable, rerun_command, shorten, some
+from clcompat_reports.text import printable, rerun_command, shorten, some
 
 LISTED: Final = 400  # Findings, and changes of each kind. The tree of tests still reaches all of them.
 
 
 def render_page(judgement: Judgement, comparison: Comparison | None) -> bytes:
     run = judgement.run
-    page = template("report.html", number="{:,}".format, count=count, some=some, shorten=shorten, web=web_link).render(
+    page = template("report.html", number="{:,}".format, some=some, shorten=shorten, web=web_link).render(
         run=run,
         judgement=judgement,
         comparison=comparison,

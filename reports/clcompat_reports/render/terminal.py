@@ -13,8 +13,9 @@ from clcompat_reports.gate import Finding, Judgement
 from clcompat_reports.render import wording
 from clcompat_reports.text import count, one_line, printable, rerun_command, some
 
-_IN_FULL: Final = 10
+_IN_FULL: Final = 6
 _IN_ONE_LINE: Final = 8
+_MESSAGE_LINES: Final = 4
 _GAPS: Final = 10
 
 
@@ -47,8 +48,9 @@ def _summary(judgement: Judgement) -> Iterator[Text]:
         yield Text(f"\nUnexpected findings ({len(gating):,})", "bold red")
         for finding in gating[:_IN_FULL]:
             yield from _in_full(finding, judgement)
-        if len(gating) > _IN_FULL:
-            yield Text(f"  ... and {len(gating) - _IN_FULL:,} more in the report.")
+        yield from map(_in_one_line, gating[_IN_FULL : _IN_FULL + _IN_ONE_LINE])
+        if (rest := len(gating) - _IN_FULL - _IN_ONE_LINE) > 0:
+            yield Text(f"  ... and {rest:,} more in the report.")
     for title, findings in ("New findings that do not gate", others), ("Known findings, in the baseline", known):
         if findings:
             yield Text(f"\n{title} ({len(findings):,})", "bold yellow")
@@ -71,15 +73,18 @@ def _in_full(finding: Finding, judgement: Judgement) -> Iterator[Text]:
     )
     devices = sorted({result.device for result in finding.results})
     yield Text(f"    test:  {one_line(some(finding.tests, 2))} on {one_line(some(devices, 2))}")
-    if (message := one_line(result.message)) and message != finding.reason:
-        yield Text(f"    got:   {message}")
+    if one_line(result.message) != finding.reason:
+        lines = [one_line(line, 160) for line in result.message.split("\n") if line.strip()]
+        yield from (Text(f"    | {line}") for line in lines[:_MESSAGE_LINES])
     yield Text(f"    rerun: {rerun_command(result)}", "dim")
-    yield Text(f"    {wording.advice(finding, judgement.run)}")
+    yield Text(f"    {wording.advice(finding, judgement.run)}\n")
 
 
 def _in_one_line(finding: Finding) -> Text:
     notes = [one_line(some(finding.tests, 1))]
-    notes += ["flaky"] * (finding.verdict == "flaky") + ["recommended"] * (finding.level == "recommended")
+    notes += [wording.LABELS[finding.verdict]] * (finding.verdict not in ("new", "known")) + ["recommended"] * (
+        finding.level == "recommended"
+    )
     return Text.assemble(
         "  ", (f"{wording.whose(finding)}: ", "bold"), finding.reason, (f" ({'; '.join(notes)})", "dim")
     )
@@ -88,8 +93,9 @@ def _in_one_line(finding: Finding) -> Text:
 def _by_culprit(findings: list[Finding]) -> Iterator[Text]:
     groups: dict[str, list[Finding]] = defaultdict(list)
     for finding in findings:
-        name = f"{finding.blame} {finding.culprits[0]}" if finding.blame else "blame undetermined"
-        groups["flaky" if finding.verdict == "flaky" else one_line(name)].append(finding)
+        names = [f"{finding.blame} {name}" for name in finding.culprits] if finding.blame else ["blame undetermined"]
+        for name in ["flaky"] if finding.verdict == "flaky" else names:
+            groups[one_line(name)].append(finding)
     for name, group in groups.items():
         such_as = ", such as" if len(group) > 1 else ""
         title = f"{name}, {count(len(group), 'finding')}{such_as}: "

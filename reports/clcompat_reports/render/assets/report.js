@@ -74,7 +74,12 @@ function columns() {
 
 function differs(test, shown) {
   return shown[0]?.cells.some((_, position) => {
-    const ran = shown.map((column) => kindOf(column.cells[position], test)).filter((kind) => kind !== NOT_RUN);
+    // The control skips whatever only a wrapper can do, which is no news.
+    const ran = shown
+      .map((column) => column.cells[position])
+      .filter((cell) => !(cell.control && kindOf(cell, test).lack === "wrapper"))
+      .map((cell) => kindOf(cell, test))
+      .filter((kind) => kind !== NOT_RUN);
     return ran.some((kind) => kind.outcome !== ran[0].outcome);
   });
 }
