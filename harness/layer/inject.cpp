@@ -9,8 +9,7 @@
 #include <mutex>
 #include <thread>
 
-#include "layer/injection_json.hpp"
-#include "layer/settings_file.hpp"
+#include "layer/orders_file.hpp"
 
 namespace clcompat::layer {
 namespace {
@@ -58,15 +57,6 @@ class Orders {
 
 Orders* orders = nullptr;
 
-bool is_core_function(std::string_view function) {
-  static constexpr std::string_view names[] = {
-#define ENTRY(name, since, scope, feature, parameters) #name,
-#include "layer/entry_points.def"
-#undef ENTRY
-  };
-  return std::ranges::find(names, function) != std::end(names);
-}
-
 // A run-time such as the JVM handles or blocks signals, and would carry on.
 [[noreturn]] void die(int signal) {
   std::signal(signal, SIG_DFL);
@@ -79,19 +69,6 @@ bool is_core_function(std::string_view function) {
 }
 
 }  // namespace
-
-std::vector<Injection> read_orders(const std::string& path) {
-  return read_settings_file(path, [](const nlohmann::json& settings) {
-    std::vector<Injection> injections;
-    for (const auto& order : settings.at("inject")) {
-      injections.push_back(read_injection(order));
-      if (!is_core_function(injections.back().call)) {
-        throw std::invalid_argument(order["call"].dump() + " is not a core OpenCL function");
-      }
-    }
-    return injections;
-  });
-}
 
 void follow_orders(const std::string& path) { orders = new Orders(path); }
 

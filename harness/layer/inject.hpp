@@ -2,15 +2,10 @@
 #pragma once
 
 #include <string>
-#include <vector>
 
 #include "layer/entry_point.hpp"
-#include "layer/remote.hpp"
 
 namespace clcompat::layer {
-
-// Throws a message that names the file.
-std::vector<Injection> read_orders(const std::string& path);
 
 // Reads the orders in `path`, and again whenever the counter in the file PATH.generation changes, if there is one.
 void follow_orders(const std::string& path);

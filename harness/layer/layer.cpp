@@ -12,6 +12,7 @@
 #include "layer/driver.hpp"
 #include "layer/inject.hpp"
 #include "layer/observe/recorder.hpp"
+#include "layer/orders_file.hpp"
 #include "layer/pose/pose.hpp"
 #include "layer/pose/profile.hpp"
 #include "layer/too_new.hpp"

@@ -1,27 +1,69 @@
+// What profiles and injection files share: JSON of format 1, whose mistakes are named by file and key.
 #pragma once
 
+#include <algorithm>
 #include <fstream>
+#include <initializer_list>
 #include <nlohmann/json.hpp>
 #include <stdexcept>
 #include <string>
+#include <string_view>
 
 namespace clcompat::layer {
 
-// Gives `read` the JSON object in a file of format 1. Every failure, `read`'s too, names the file.
+template <class Names>
+std::string quoted_list(const Names& names) {
+  std::string listed;
+  for (const auto& name : names) listed += (listed.empty() ? "\"" : ", \"") + std::string(name) + "\"";
+  return listed;
+}
+
+// The position of `value` among `choices`.
+template <class Names = std::initializer_list<std::string_view>>
+std::size_t one_of(const nlohmann::json& value, const Names& choices) {
+  std::size_t position = 0;
+  for (const auto& choice : choices) {
+    if (value == std::string(choice)) return position;
+    ++position;
+  }
+  throw std::invalid_argument("must be one of " + quoted_list(choices));
+}
+
+// Gives `read` each key and value. It throws std::invalid_argument with the rest of a sentence about the key.
+template <class Read>
+void read_keys(const nlohmann::json& object, std::initializer_list<std::string_view> keys, Read read) {
+  if (!object.is_object()) throw std::runtime_error("must be an object, in braces");
+  for (const auto& [key, value] : object.items()) {
+    try {
+      if (std::ranges::find(keys, key) == keys.end()) {
+        throw std::invalid_argument("is an unknown key; choose from " + quoted_list(keys));
+      }
+      read(key, value);
+    } catch (const std::invalid_argument& error) {
+      throw std::runtime_error(nlohmann::json(key).dump() + " " + error.what());
+    }
+  }
+}
+
+// Gives `read` the JSON object in a file. Every failure, `read`'s too, names the file.
 template <class Read>
 auto read_settings_file(const std::string& path, Read read) {
   constexpr std::size_t largest = 16 << 20;
   try {
     std::ifstream file(path, std::ios::binary);
-    if (!file) throw std::runtime_error("cannot be read");
     std::string text;
     for (char byte = 0; file.get(byte); text += byte) {
       if (text.size() == largest) throw std::runtime_error("is larger than 16 MiB");
     }
+    if (!file.eof()) throw std::runtime_error("cannot be read");
+    if (text.find('\0') != std::string::npos) throw std::runtime_error("is not UTF-8 text; save it as UTF-8");
     const auto settings = nlohmann::json::parse(text);
     if (!settings.contains("format")) throw std::runtime_error("\"format\": 1 is missing");
     if (settings["format"] != 1) throw std::runtime_error("\"format\" is not 1, the one that this version reads");
     return read(settings);
+  } catch (const nlohmann::json::exception& error) {
+    const std::string message = error.what();  // "[json.exception.parse_error.101] parse error at line 2, ..."
+    throw std::runtime_error(path + ":" + message.substr(message.find(' ')));
   } catch (const std::exception& error) {
     throw std::runtime_error(path + ": " + error.what());
   }

@@ -9,6 +9,21 @@ namespace {
 
 using nlohmann::json;
 
+// Both ocl-icd and the Khronos loader tell their name and version through this function.
+std::string loader_identity() {
+  constexpr cl_uint name = 3;
+  constexpr cl_uint version = 2;
+  Invocation lookup{entry_point(Function::clGetExtensionFunctionAddress), {to_word("clGetICDLoaderInfoOCLICD")}};
+  to_driver(lookup);
+  if (lookup.result == 0) return "";
+  const auto ask = [&](cl_uint query) {
+    std::array<char, 256> text{};
+    from_word<cl_int (*)(cl_uint, size_t, void*, size_t*)>(lookup.result)(query, text.size() - 1, text.data(), nullptr);
+    return std::string(text.data());
+  };
+  return ask(name) + " " + ask(version);
+}
+
 json device_facts(Word device) {
   const auto ask = [device](Word query) { return Answer(Function::clGetDeviceInfo, {device, query}, pose); };
   const Word platform = ask(CL_DEVICE_PLATFORM).number();
@@ -28,6 +43,10 @@ json device_facts(Word device) {
   facts["local_memory"] = ask(CL_DEVICE_LOCAL_MEM_SIZE).number();
   facts["allocation"] = ask(CL_DEVICE_MAX_MEM_ALLOC_SIZE).number();
   facts["alignment"] = ask(CL_DEVICE_MEM_BASE_ADDR_ALIGN).number() / 8;
+  facts["image_2d"] = {ask(CL_DEVICE_IMAGE2D_MAX_WIDTH).number(), ask(CL_DEVICE_IMAGE2D_MAX_HEIGHT).number()};
+  facts["image_3d"] = {ask(CL_DEVICE_IMAGE3D_MAX_WIDTH).number(), ask(CL_DEVICE_IMAGE3D_MAX_HEIGHT).number(),
+                       ask(CL_DEVICE_IMAGE3D_MAX_DEPTH).number()};
+  facts["loader"] = loader_identity();
   return facts;
 }
 

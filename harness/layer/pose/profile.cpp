@@ -10,16 +10,6 @@ namespace {
 
 Profile current_profile;
 
-// The position of `value` among `choices`.
-std::size_t one_of(const nlohmann::json& value, std::initializer_list<const char*> choices) {
-  std::string listed;
-  for (const auto& choice : choices) {
-    if (value == choice) return &choice - choices.begin();
-    listed += (listed.empty() ? "\"" : ", \"") + std::string(choice) + "\"";
-  }
-  throw std::invalid_argument("must be one of " + listed);
-}
-
 int version_in(const nlohmann::json& value) {
   one_of(value, {"1.0", "1.1", "1.2", "2.0", "2.1", "2.2", "3.0"});
   return parse_version(value).value_or(any_version);
@@ -62,8 +52,6 @@ void read_key(Profile& posed, const std::string& key, const nlohmann::json& valu
   } else if (key == "without") {
     if (!value.is_array()) throw std::invalid_argument("must be a list of features");
     for (const auto& name : value) posed.absent.set(feature_in(name));
-  } else if (key != "format" && key != "description") {
-    throw std::invalid_argument("is not a key of a profile");
   }
 }
 
@@ -73,13 +61,11 @@ Profile read_profile(const std::string& path) {
   return read_settings_file(path, [](const nlohmann::json& settings) {
     Profile posed;
     posed.posing = true;
-    for (const auto& [key, value] : settings.items()) {
-      try {
-        read_key(posed, key, value);
-      } catch (const std::invalid_argument& error) {
-        throw std::runtime_error(nlohmann::json(key).dump() + " " + error.what());
-      }
-    }
+    read_keys(settings,
+              {"format", "description", "platform_version", "device_version", "device_type", "max_work_group_size",
+               "max_work_item_sizes", "kernel_work_group_size", "no_local_size", "local_memory_size",
+               "local_memory_type", "max_allocation_size", "without"},
+              [&](const auto& key, const auto& value) { read_key(posed, key, value); });
     if (posed.device_version != any_version && posed.device_version > posed.platform_version) {
       throw std::runtime_error(R"("device_version" is above "platform_version")");
     }
