@@ -4,9 +4,13 @@ import argparse
 import sys
 import tempfile
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from clcompat.trace import settings
 from clcompat_reports.errors import UserError
+
+if TYPE_CHECKING:
+    from clcompat.trace.examination import Examination
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -22,6 +26,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--inject", type=Path, metavar="FILE", help="make the calls that this JSON file names fail")
     parser.add_argument(
         "--strict", action="store_true", help="count notes, such as a few unreleased objects, as problems"
+    )
+    parser.add_argument(
+        "--fail-on",
+        choices=["problem", "program", "newer-call", "references"],
+        default="problem",
+        help="what the exit status tells: any problem (the default), the program's own status, a call newer than the "
+        "platform, or an object that is leaked or used after its release",
     )
     parser.add_argument("command", nargs=argparse.REMAINDER, help=argparse.SUPPRESS)
 
@@ -41,12 +52,26 @@ def run(args: argparse.Namespace) -> int:
 
         folder.prepare(args.out)
     with tempfile.TemporaryDirectory(prefix="clcompat-", ignore_cleanup_errors=True) as trace:
-        examination = examine(watch(command, environment, Path(trace), args.timeout), for_replay=bool(args.out))
+        watched = watch(command, environment, Path(trace), args.timeout)
+        examination = examine(watched, for_replay=bool(args.out), strict_references=args.fail_on == "references")
         if not examination.calls:
             raise UserError(f"the program {examination.run.ending}, and {NO_CALLS}")
+        if args.inject and not (examination.injected or examination.run.status < 0 or examination.run.stopped):
+            examination.limits.append("The injections: no call matched them.")
         for finding in examination.findings:
             finding.serious |= args.strict
         print(*terminal.examination_lines(examination, simulated), sep="\n", file=sys.stderr)
         if args.out:
             print("", *map(terminal.paragraph, folder.write(examination, command, args)), sep="\n", file=sys.stderr)
-    return 0 if examination.run.went_well and not examination.problems else 1
+    return exit_status(examination, args.fail_on)
+
+
+def exit_status(examination: "Examination", fail_on: str) -> int:
+    status, went_well = examination.run.status, examination.run.went_well
+    if fail_on == "problem":
+        return 0 if went_well and not examination.problems else 1
+    if fail_on == "program":
+        return status if status >= 0 else 128 - status
+    if examination.too_new if fail_on == "newer-call" else examination.wrong_references:
+        return 1
+    return 0 if went_well else 2

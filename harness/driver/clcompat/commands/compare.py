@@ -20,7 +20,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from clcompat.trace import terminal
+    from clcompat.trace import terminal, wording
     from clcompat.trace.comparison.verdict import judge
     from clcompat.trace.comparison.work import read_work
     from clcompat.trace.examination import examine
@@ -36,7 +36,7 @@ def run(args: argparse.Namespace) -> int:
             if watched.stopped:
                 raise UserError(f"{side} {watched.ending}; 'clcompat check' tells where it hangs")
             works.append(read_work(watched.processes))
-            examinations.append(examine(watched, for_replay=False))
+            examinations.append(examine(watched))
             if not examinations[-1].calls:
                 raise UserError(f"{side} {watched.ending}, and {NO_CALLS}")
         verdict = judge(works, examinations)
@@ -45,7 +45,7 @@ def run(args: argparse.Namespace) -> int:
 
     print()
     for side, examination, work in zip("AB", examinations, works, strict=True):
-        print(terminal.paragraph(terminal.summary(examination), f"{side}: "))
+        print(terminal.paragraph(wording.summary(examination), f"{side}: "))
         for gap in work.gaps:
             print(terminal.paragraph(gap, "   Not compared: ", 3))
     if simulated := settings.simulation(args):

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Hashable
 from dataclasses import dataclass, field
 
-from clcompat.trace.diagnosis.calls import explain_failure, explain_leniency
+from clcompat.trace.diagnosis.calls import explain_failure, explain_leniency, released_object
 from clcompat.trace.diagnosis.endings import explain_leaks, explain_sudden_end, leaks_grow
 from clcompat.trace.diagnosis.explanation import Explanation
 from clcompat.trace.names import status_name
@@ -40,6 +40,10 @@ class Examination:
     reads: int = 0
     devices: dict[Device, None] = field(default_factory=dict)
     failed_probes: int = 0
+    injected: bool = False  # some call was
+    too_new: bool = False
+    wrong_references: bool = False  # an object was leaked, or used after its last release
+    data_limit_reached: bool = False
     unlisted: int = 0  # findings past MOST_FINDINGS
     limits: list[str] = field(default_factory=list)  # what could not be examined
     whole: Slice | None = None  # the replay of a run with no finding to cut it down to
@@ -52,7 +56,10 @@ class Examination:
 class _Examiner:
     """Examines one process."""
 
-    def __init__(self, examination: Examination, process: Process, slicer: Slicer | None) -> None:
+    def __init__(
+        self, examination: Examination, process: Process, slicer: Slicer | None, strict_references: bool
+    ) -> None:
+        self.strict_references = strict_references
         self.examination = examination
         self.process = process
         self.slicer = slicer
@@ -71,7 +78,14 @@ class _Examiner:
             highest = max(highest, call.number)
             # Of several threads' calls that never returned, the last begun is the likeliest to be at fault.
             self.last = call
-            if call.status:
+            self.examination.injected |= call.injected
+            if call.sent or call.received:
+                self.examination.data_limit_reached |= any(span and not span[0] for span in (call.sent, call.received))
+            if self.strict_references and (explanation := released_object(call, self.objects)):
+                self.examination.wrong_references = True
+                if call.succeeded:
+                    self._add(f"{call.name} was given a released object", explanation, call)
+            if call.failed:
                 self._see_failure(call)
             elif call.end:
                 self._see_success(call)
@@ -85,7 +99,10 @@ class _Examiner:
 
     def _see_failure(self, call: Call) -> None:
         title = f"{call.name} failed with {status_name(call.status)} ({call.status})"
+        if call.name == "clSVMAlloc":
+            title = "clSVMAlloc returned NULL"
         if call.too_new:
+            self.examination.too_new = True
             title = f"{call.name} is newer than the OpenCL in use"
         explanation = explain_failure(call, self.objects)
         if call.name.startswith(_PROBES) and not (call.too_new or call.injected) and "Profiling" not in call.name:
@@ -144,7 +161,9 @@ class _Examiner:
                 self.examination.findings.append(self.last_failed_probe)
         elif process.exited and not process.gaps and (explanation := explain_leaks(self.objects)):
             title = f"{count(len(self.objects.live()), 'object')} never released"
-            self.examination.findings.append(Finding(title, explanation, None, process, leaks_grow(self.objects)))
+            serious = self.strict_references or leaks_grow(self.objects)
+            self.examination.findings.append(Finding(title, explanation, None, process, serious))
+            self.examination.wrong_references = True
         if process.gaps:
             self.examination.limits.append(
                 "The trace reached its limit (--trace-limit). The first calls, the last ones and those around the "
@@ -160,10 +179,14 @@ class _Examiner:
         return not last.returned or bool(run.stopped) or not 0 <= run.status <= 128
 
 
-def examine(run: Run, *, for_replay: bool) -> Examination:
+def examine(run: Run, *, for_replay: bool = False, strict_references: bool = False) -> Examination:
+    """`strict_references` also looks for released objects in calls that succeed.
+
+    That is not the default, since an extension can make an object at a freed address without the layer seeing it.
+    """
     examination = Examination(run)
     for process in run.processes:
-        examiner = _Examiner(examination, process, Slicer(process) if for_replay else None)
+        examiner = _Examiner(examination, process, Slicer(process) if for_replay else None, strict_references)
         examiner.go_through_calls()
         examiner.judge_ending()
         if examiner.slicer and not (examination.whole and examination.whole.roots):

@@ -1,11 +1,15 @@
 """Writes what `clcompat check --out` leaves: the reports and the replay."""
 
 import argparse
+import shlex
 import tempfile
 from pathlib import Path
 
+from clcompat.repro.document import Verbatim
+from clcompat.trace import settings
 from clcompat.trace.examination import Examination
 from clcompat.trace.replay.c_program import NoReplay, Replay, write_replay
+from clcompat.trace.report import write_report
 from clcompat_reports.files import explained, write_whole
 from clcompat_reports.text import count
 
@@ -26,22 +30,45 @@ def _replay(examination: Examination) -> Replay:
     return write_replay(cut, device.name if device else "")
 
 
+def _simulating_files(args: argparse.Namespace) -> tuple[list[str], dict[str, bytes]]:
+    """The options that simulate the same again from inside the folder, and the user's own files that they name."""
+    options, files = [], {}
+    own_profile = args.profile and settings.own_profile(args.profile)
+    for option, path in (("profile", own_profile), ("inject", args.inject)):
+        if path:
+            name = f"replay.{option}.json"
+            with explained(path, "read"):
+                files[name] = path.read_bytes()
+            options += [f"--{option}", name]
+    return options + (["--profile", args.profile] if args.profile and not own_profile else []), files
+
+
 def write(examination: Examination, command: list[str], args: argparse.Namespace) -> list[str]:
     """Returns what to tell the user about it."""
     folder: Path = args.out
-    files: dict[str, bytes] = {}
+    options, files = _simulating_files(args)
+    check = ["clcompat", "check", *options, "--"]
+    commands: list[Verbatim] = []
     try:
         replay = _replay(examination)
-        files = {"replay.c": replay.source.encode(), "replay.data": replay.data}
+        files = {"replay.c": replay.source.encode(), "replay.data": replay.data, **files}
         notes = [
             f"replay.c repeats {replay.calls:,} of the {count(examination.calls, 'call')}. It holds the program's "
             f"kernels, and replay.data {count(len(replay.data), 'byte')} of its data: look before sharing them.",
             *(f"Not captured: {gap}" for gap in replay.gaps),
         ]
+        if args.inject:
+            notes.append("The replay makes fewer calls, so an injection's `skip` may need lowering for it.")
+        run = shlex.join([*(check if options else []), "./replay"])
+        commands.append(Verbatim(f"cc replay.c -lOpenCL -o replay\n{run}", "sh"))
     except NoReplay as need:
         notes = [f"No replay was written. It would need {need}."]
-        with explained(folder, "write to"):
-            for earlier in ("replay.c", "replay.data"):
-                (folder / earlier).unlink(missing_ok=True)
+    if examination.data_limit_reached:
+        notes.append(f"The capture reached its limit of {args.data_limit} MiB (--data-limit); some data was left out.")
+    simulated = settings.simulation(args, args.inject)
+    files = write_report(examination, [*check, *command], simulated, [*notes, *commands]) | files
     write_whole({folder / name: content for name, content in files.items()})
+    with explained(folder, "write to"):
+        for earlier in {"replay.c", "replay.data"} - files.keys():
+            (folder / earlier).unlink(missing_ok=True)
     return [f"Wrote {', '.join(files)} in {folder}.", *notes]

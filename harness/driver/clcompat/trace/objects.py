@@ -11,6 +11,7 @@ from clcompat.trace.records import Call, Device, KernelFacts
 # Beyond this many live objects, new ones are only counted.
 MOST_OBJECTS = 100_000
 LAUNCHES = ("clEnqueueNDRangeKernel", "clEnqueueTask")
+_IMAGE_DIMENSIONS = {0x10F1: 2, 0x10F2: 3, 0x10F4: 1, 0x10F6: 1}  # by CL_MEM_OBJECT_IMAGE...
 _KINDS = {
     "clEnqueue": "event",
     "UserEvent": "event",
@@ -54,6 +55,7 @@ class Memory(Object):
     flags: int
     parent: "Memory | None" = None
     origin: int = 0
+    extent: tuple[int, ...] = ()  # of an image, in pixels
 
 
 @dataclass(eq=False)
@@ -94,6 +96,10 @@ class Kernel(Object):
         """With an empty name and type where neither the driver nor the source tells."""
         return self._parameters[index] if index < len(self._parameters) else Parameter()
 
+    @property
+    def from_binary(self) -> bool:
+        return bool(self.program and self.program.maker == "clCreateProgramWithBinary")
+
     def label(self, index: int) -> str:
         parameter = self.parameter(index)
         return f"argument {index} (`{parameter}`)" if parameter.name else f"argument {index}"
@@ -112,6 +118,13 @@ def launch_sizes(call: Call) -> tuple[list[int], list[int]]:
     if call.name == "clEnqueueTask":
         return [1], [1]
     return call.args["global_work_size"] or [], call.args["local_work_size"] or []
+
+
+def image_extent(creation: Call) -> tuple[int, ...]:
+    """Width, height and depth, as far as the image has them. Empty for a buffer, and for an array of images."""
+    sizes = creation.args.get("image_desc") or creation.args
+    extent = tuple(sizes[key] for key in ("image_width", "image_height", "image_depth") if key in sizes)
+    return extent[: _IMAGE_DIMENSIONS.get(sizes["image_type"], 0)] if "image_type" in sizes else extent
 
 
 class Objects:
@@ -148,7 +161,8 @@ class Objects:
     def apply(self, call: Call) -> None:
         for position, handle in enumerate(call.made):
             self._add(handle, self._new(call, position), call)
-        if not call.succeeded:
+        # A program that is made to fail in releasing has still done its part.
+        if not (call.succeeded or (call.injected and call.name.startswith("clRelease"))):
             return
         name, args = call.name, call.args
         if name == "clSetKernelArg":
@@ -208,7 +222,7 @@ class Objects:
             parent = self.find(args["buffer"], Memory)
             return Memory(size, args["flags"] or (parent.flags if parent else 0), parent, origin)
         if name.startswith(("clCreateBuffer", "clCreateImage")):
-            return Memory(args.get("size", 0), args["flags"])
+            return Memory(args.get("size", 0), args["flags"], extent=image_extent(call))
         if name.startswith("clCreateProgram") or name == "clLinkProgram":
             return Program(args.get("strings"), built=name == "clLinkProgram")
         if call.facts.kernels:

@@ -28,6 +28,9 @@ class Device(msgspec.Struct, frozen=True):
     local_memory: int
     allocation: int
     alignment: int  # bytes
+    image_2d: tuple[int, ...] = ()  # the largest
+    image_3d: tuple[int, ...] = ()
+    loader: str = ""
 
 
 class KernelFacts(msgspec.Struct):
@@ -72,6 +75,10 @@ class Call(msgspec.Struct, gc=False):
     @property
     def succeeded(self) -> bool:
         return self.end != 0 and self.status == 0
+
+    @property
+    def failed(self) -> bool:
+        return self.status != 0 or (self.name == "clSVMAlloc" and self.end != 0 and not self.made)
 
     @property
     def waits(self) -> bool:

@@ -9,6 +9,7 @@ from pathlib import Path
 from clcompat import home, options
 from clcompat.names import unknown_name
 from clcompat_reports.errors import UserError
+from clcompat_reports.text import one_line
 
 DEFAULT_TRACE_MIB = 512
 DEFAULT_DATA_MIB = 256
@@ -41,15 +42,17 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def _library() -> Path:
-    path = home.folder() / "libclcompat-layer.so"
-    if not path.is_file():
-        raise UserError(f"{path}: the layer has not been built")
-    return path
+    return home.built("libclcompat-layer.so")
+
+
+def own_profile(name: str) -> Path | None:
+    """The file, where `name` is one and not the name of a shipped profile."""
+    return Path(name).absolute() if name.lower().endswith(".json") or os.sep in name else None
 
 
 def _profile(name: str) -> Path:
     shipped = {path.stem: path for path in sorted((home.folder() / "profiles").glob("*.json"))}
-    path = Path(name).absolute() if name.lower().endswith(".json") or os.sep in name else shipped.get(name.lower())
+    path = own_profile(name) or shipped.get(name.lower())
     if path is None:
         raise unknown_name("profile", name, shipped)
     _refuse_if_wrong("clcompat_profile_error", path)
@@ -61,7 +64,7 @@ def _refuse_if_wrong(validator: str, path: Path) -> None:
     find_error = ctypes.CDLL(str(_library()))[validator]
     find_error.restype = ctypes.c_char_p
     if error := find_error(os.fsencode(path)):
-        raise UserError(error.decode(errors="replace"))
+        raise UserError(one_line(error.decode(errors="replace"), 600))
 
 
 def _source_revealing_variables() -> dict[str, str]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 
-from clcompat.trace.diagnosis import kernels, memory, programs
+from clcompat.trace.diagnosis import images, kernels, memory, programs
 from clcompat.trace.diagnosis.explanation import Explanation, Fault
 from clcompat.trace.names import status_name
 from clcompat.trace.objects import LAUNCHES, Kernel, Memory, Object, Objects
@@ -20,6 +20,11 @@ _RULES: dict[str, Rules] = {
     **_LENIENT,
     **dict.fromkeys(("clCreateBuffer", "clCreateBufferWithProperties"), memory.buffer_faults),
     **{f"clEnqueue{verb}Buffer": memory.transfer_faults for verb in ("Read", "Write", "Copy", "Fill", "Map")},
+    **{f"clEnqueue{verb}BufferRect": memory.rectangle_faults for verb in ("Read", "Write", "Copy")},
+    "clSVMAlloc": memory.svm_faults,
+    **{f"clCreateImage{form}": images.creation_faults for form in ("", "2D", "3D", "WithProperties")},
+    **{f"clEnqueue{verb}Image": images.region_faults for verb in ("Read", "Write", "Copy", "Fill", "Map")},
+    **dict.fromkeys(("clEnqueueCopyImageToBuffer", "clEnqueueCopyBufferToImage"), images.region_faults),
     **dict.fromkeys(("clBuildProgram", "clCompileProgram", "clLinkProgram"), programs.build_faults),
     **dict.fromkeys(("clCreateKernel", "clCreateKernelsInProgram"), programs.kernel_creation_faults),
 }
@@ -71,6 +76,18 @@ _BY_STATUS = {
     "CL_INVALID_QUEUE_PROPERTIES": Explanation(
         "The device lacks a queue property that was asked for.", "Ask for CL_DEVICE_QUEUE_PROPERTIES first."
     ),
+    "CL_INVALID_DEVICE": Explanation(
+        "The device is not one of this context, program or platform.", "Use a device that the context was made with."
+    ),
+    "CL_INVALID_PLATFORM": Explanation(
+        "No platform was named, or not a valid one.", "Pass one from clGetPlatformIDs, as CL_CONTEXT_PLATFORM if asked."
+    ),
+    "CL_DEVICE_NOT_AVAILABLE": Explanation(
+        "The device is switched off, or another process has it to itself.", "Free it, or choose another device."
+    ),
+    "CL_COMPILER_NOT_AVAILABLE": Explanation(
+        "The driver has no compiler.", "Install the rest of the driver, or load a binary that was built elsewhere."
+    ),
     "CL_INVALID_BINARY": Explanation(
         "The binary is not for this device and driver.", "Build from source, and clear any cache of binaries."
     ),
@@ -94,22 +111,32 @@ def _too_new(call: Call, objects: Objects) -> Explanation:
     return Explanation(cause, f"Check the version at run time, and below {call.too_new} {instead}.")
 
 
-def bad_object(call: Call, objects: Objects) -> Explanation | None:
-    """An argument that is null or was released, which explains a crash as well as an error."""
-    used: list[tuple[str, Object | None]] = []
+def _handles(call: Call) -> Iterator[tuple[str, int]]:
+    """The objects that a call names, each as a sentence would begin with it."""
     for name, value in call.args.items():
         if name in _OBJECT_PARAMETERS or (name == "event" and not call.name.startswith("clEnqueue")):
-            if value == 0:
-                return Explanation(f"Its `{name}` is NULL.", "Check the status of the call that was to make it.")
-            used.append((f"Its `{name}`", objects.find(value, Object)))
+            yield f"Its `{name}`", value
         elif name in ("event_list", "event_wait_list"):
-            used += [("An event that it waits for", objects.find(event, Object)) for event in value or []]
+            yield from (("An event that it waits for", event) for event in value or [])
+
+
+def bad_object(call: Call, objects: Objects) -> Explanation | None:
+    """An argument that is null or was released, which explains a crash as well as an error."""
+    for subject, handle in _handles(call):
+        if handle == 0:
+            return Explanation(f"{subject} is NULL.", "Check the status of the call that was to make it.")
+    return released_object(call, objects)
+
+
+def released_object(call: Call, objects: Objects) -> Explanation | None:
+    used = [(subject, objects.find(handle, Object)) for subject, handle in _handles(call)]
     if call.name in LAUNCHES and (kernel := objects.find(call.args["kernel"], Kernel)):
         arguments: list[tuple[int, Memory | None]] = [(at, each.memory) for at, each in kernel.arguments.items()]
         used += [(f"The buffer set as {kernel.label(index)}", buffer) for index, buffer in arguments]
     for subject, found in used:
         # A context or program lives on in the objects made from it, and may be borrowed from them.
-        if found and found.released_at and found.kind not in ("context", "program", "queue"):
+        borrowed = found and found.kind in ("context", "program", "queue") and not call.name.startswith("clRelease")
+        if found and found.released_at and not borrowed:
             cause = f"{subject} was made by call {found.made_at} and released for good by call {found.released_at}."
             return Explanation(cause, "Keep a reference until the last use. Setting an argument does not take one.")
     return None

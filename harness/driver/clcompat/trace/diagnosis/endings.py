@@ -1,11 +1,13 @@
 """Explains how a process ended: in a crash, in a hang, or with objects left over."""
 
+import struct
 from math import prod
 
 from clcompat.trace.diagnosis.calls import bad_object
 from clcompat.trace.diagnosis.explanation import Explanation
 from clcompat.trace.names import shape
 from clcompat.trace.objects import Kernel, Objects, UserEvent, launch_sizes
+from clcompat.trace.opencl_c import FORMATS
 from clcompat.trace.records import Call
 from clcompat_reports.text import count, some
 
@@ -23,7 +25,13 @@ def _running_kernel(launch: Call, objects: Objects) -> str:
         element = kernel.parameter(index).size
         if argument.memory and element and 0 < argument.memory.size < element * prod(global_size):
             text += f" Its {kernel.label(index)} holds only {count(argument.memory.size // element, 'element')}."
-    return text
+    values = [
+        f"`{parameter}` = {struct.unpack(FORMATS[parameter.type], argument.value)[0]}"
+        for index, argument in sorted(kernel.arguments.items())
+        if (parameter := kernel.parameter(index)).type in FORMATS and not parameter.pointer
+        if argument.value and len(argument.value) == parameter.size
+    ]
+    return text + (f" It was given {some(values, 8)}." if values else "")
 
 
 def explain_sudden_end(call: Call, launch: Call | None, objects: Objects, *, hung: bool) -> Explanation:

@@ -11,6 +11,7 @@ from clcompat.trace.records import Call, Device
 from clcompat_reports.text import count
 
 GROUP_ERRORS = "CL_INVALID_WORK_GROUP_SIZE CL_INVALID_WORK_ITEM_SIZE CL_OUT_OF_RESOURCES"
+EIGHT_BYTES = "Eight bytes are a size_t, a long or a double, and many languages' default number."
 ASK_FOR_LIMIT = "Ask clGetKernelWorkGroupInfo for CL_KERNEL_WORK_GROUP_SIZE and keep the local size within it"
 
 
@@ -39,13 +40,17 @@ def argument_faults(call: Call, objects: Objects) -> Iterator[Fault]:
         cause = f"{subject} takes {count(parameter.size or 0, 'byte')}, but was given {size}."
         remedy = f"Pass a value of exactly that type (cl_{parameter.type})."
         if size == 8:
-            remedy += " Eight bytes are a size_t, a long or a double, and many languages' default number."
+            remedy += f" {EIGHT_BYTES}"
         yield Fault(errors, Explanation(cause, remedy), certain=True)
     elif value is None:
         yield Fault(errors, Explanation(f"{subject} was given no value.", "Only local memory is set by size alone."))
     else:
         cause = f"{subject} was given {count(size, 'byte')}, which is not the size of its type."
         remedy = "Pass exactly the kernel's type. A 3-vector is as large as a 4-vector, and structures are padded."
+        if size == 8:
+            remedy = f"Pass exactly the kernel's type; `int` and `float` take 4 bytes. {EIGHT_BYTES}"
+        if kernel.from_binary:
+            cause += " The type is unknown, since the kernel came as a binary; --out turns a wrapper's cache off."
         yield Fault("CL_INVALID_ARG_SIZE", Explanation(cause, remedy))
 
 

@@ -6,6 +6,7 @@ from clcompat.trace import names
 from clcompat.trace.diagnosis.explanation import Explanation, Fault
 from clcompat.trace.objects import Memory, Objects
 from clcompat.trace.records import Call, Device
+from clcompat_reports.text import count
 
 _HOST_POINTER_FLAGS = names.USE_HOST_PTR | names.ALLOC_HOST_PTR | names.COPY_HOST_PTR
 _HOST_ACCESS_FLAGS = names.HOST_READ_ONLY | names.HOST_WRITE_ONLY | names.HOST_NO_ACCESS
@@ -76,6 +77,35 @@ def sub_buffer_faults(call: Call, objects: Objects) -> Iterator[Fault]:
         if flags & _HOST_POINTER_FLAGS:
             remedy = f"Leave out {_flags(flags & _HOST_POINTER_FLAGS)}, which a sub-buffer inherits and may not name."
         yield Fault("CL_INVALID_VALUE", Explanation(cause, remedy))
+
+
+def svm_faults(call: Call, objects: Objects) -> Iterator[Fault]:
+    device = objects.device_of(call)
+    cause = f"It asked for {count(call.args['size'], 'byte')}, with flags {call.args['flags']:#x}."
+    cause += f" The device allows {device.allocation:,} in one allocation." if device else ""
+    remedy = "Check the size, and ask CL_DEVICE_SVM_CAPABILITIES whether the device has this kind of shared memory."
+    yield Fault("CL_SUCCESS CL_INVALID_BUFFER_SIZE CL_INVALID_OPERATION", Explanation(cause, remedy))
+
+
+def rectangle_faults(call: Call, objects: Objects) -> Iterator[Fault]:
+    args = call.args
+    remedy = "The first of each origin and region, and the pitches, are in bytes; the others count rows and slices."
+    for side, key in (("buffer", "buffer"), ("src", "src_buffer"), ("dst", "dst_buffer"), ("host", "")):
+        if not (args["region"] and args.get(f"{side}_origin")):
+            continue
+        (x, y, z), (width, height, depth) = args[f"{side}_origin"], args["region"]
+        row = args[f"{side}_row_pitch"] or width
+        end = x + width + (y + height - 1) * row + (z + depth - 1) * (args[f"{side}_slice_pitch"] or row * height)
+        subject, memory = f"The region is {names.shape(args['region'])}", objects.find(args.get(key), Memory)
+        if not all(args["region"]):
+            yield Fault("CL_INVALID_VALUE", Explanation(f"{subject}.", "Give an unused dimension as 1, not 0."))
+        elif row < width:
+            yield Fault("CL_INVALID_VALUE", Explanation(f"{subject}, wider than the {side}_row_pitch, {row}.", remedy))
+        elif memory and end > memory.size:
+            cause = (
+                f"{subject} from {(x, y, z)} in rows of {row}. It ends at byte {end}, and `{key}` has {memory.size}."
+            )
+            yield Fault("CL_INVALID_VALUE", Explanation(cause, remedy))
 
 
 def transfer_faults(call: Call, objects: Objects) -> Iterator[Fault]:

@@ -1,0 +1,41 @@
+"""Sentences about an examination that the terminal and the report share."""
+
+from clcompat.trace.examination import Examination, Finding
+from clcompat_reports.text import count
+
+
+def summary(examination: Examination) -> str:
+    processes = len(examination.run.processes)
+    text = f"The program {examination.run.ending} after {count(examination.calls, 'OpenCL call')}"
+    text += f" in {processes} processes." if processes > 1 else "."
+    for device, launches in examination.launches.items():
+        text += f" It launched {count(launches, 'kernel')}" + (
+            f" on {device.name} ({device.platform})." if device else "."
+        )
+    if examination.launches and examination.run.went_well:
+        text += f" It read or mapped device memory {count(examination.reads, 'time')}."
+    return text
+
+
+def conclusion(examination: Examination) -> str:
+    if problems := len(examination.problems) + examination.unlisted:
+        unlisted = f", of which {examination.unlisted:,} are not listed" if examination.unlisted else ""
+        return f"{count(problems, 'problem')}{unlisted}."
+    if not examination.run.went_well:
+        return "No OpenCL call explains the failure. Look in the program, its wrapper, or what its kernels computed."
+    text = "No problem was found in the calls that were seen." if examination.limits else "No problem was found."
+    if examination.failed_probes:
+        text += f" {count(examination.failed_probes, 'probe')} for devices or features failed, which is normal."
+    return text
+
+
+def headline(finding: Finding, examination: Examination) -> str:
+    parts = [f"call {finding.call.number}"] if finding.call else []
+    if finding.process and len(examination.run.processes) > 1:
+        parts.append(f"in {finding.process.header.program}, process {finding.process.header.pid}")
+    if finding.times > 1:
+        parts.append(f"and {finding.times - 1:,} more like it")
+    if finding.call and finding.call.refused and not finding.call.too_new:
+        parts.append("refused by the profile")
+    where = f" ({', '.join(parts)})" if parts else ""
+    return f"{'Problem' if finding.serious else 'Note'}: {finding.title}{where}"
