@@ -44,7 +44,9 @@ def report_files(title: str, blocks: Sequence[Block]) -> dict[str, bytes]:
     """report.txt and report.md, without the user's name, host name or home folder."""
     text = [_underlined(title, "="), *(part for block in blocks for part in _as_text(block))]
     markdown = [f"# {_escaped(title)}", *map(_as_markdown, blocks)]
-    return {name: ("\n\n".join(parts) + "\n").encode() for name, parts in (("report.txt", text), ("report.md", markdown))}
+    return {
+        name: ("\n\n".join(parts) + "\n").encode() for name, parts in (("report.txt", text), ("report.md", markdown))
+    }
 
 
 def _prose(text: str) -> str:

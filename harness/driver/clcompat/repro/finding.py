@@ -1,0 +1,70 @@
+"""Runs one test through a wrapper and the control, and says whose fault its failure is."""
+
+from dataclasses import dataclass
+
+import msgspec
+
+from clcompat import suites
+from clcompat.devices.device import Device
+from clcompat.repro.steps import Transcript, read_transcript
+from clcompat.suites import Event, SuitesError, SuitesProcess
+from clcompat.wrappers.wrapper import Wrapper
+from clcompat_reports import model
+from clcompat_reports.blame import assign_blame
+from clcompat_reports.errors import UserError
+from clcompat_reports.text import one_line
+
+
+@dataclass(frozen=True)
+class Finding:
+    test: model.Test
+    wrapper: Wrapper
+    device: Device
+    result: model.Result
+    # None if the test has no counterpart in C.
+    in_control: model.Result | None
+    transcript: Transcript
+    wrapper_version: str
+    loader_path: str
+
+    @property
+    def control_passes(self) -> bool:
+        return self.in_control is not None and self.in_control.outcome == "pass"
+
+
+def find(test: model.Test, wrapper: Wrapper, control: Wrapper, device: Device, timeout: float) -> Finding:
+    """Raises UserError unless the test fails."""
+    cell, event = _run(test.id, wrapper, device, timeout, ["--transcript"])
+    result = _result(event, test, wrapper, device)
+    if result.outcome not in model.FAILURES:
+        said = {"pass": "passes", "skip": "is skipped", "error": "hits an error of clcompat"}[result.outcome]
+        why = f" ({one_line(result.message)})" * (result.outcome != "pass")
+        raise UserError(f"nothing to reproduce: {test.id} {said} through {wrapper.name} on {device.id}{why}")
+    in_control = None
+    if test.counterpart and wrapper != control:
+        in_control = _result(_run(test.counterpart, control, device, timeout, [])[1], test, control, device)
+    columns = [
+        model.Wrapper(id=each.name, adapter=each.adapter, title="", control=each == control)
+        for each in (wrapper, control)
+    ]
+    tests = [test, *([model.Test(in_control.test, test.suite)] if in_control and in_control.test != test.id else [])]
+    results = [result, *filter(None, [in_control])]
+    assign_blame(model.Run(parts=[], devices=[], wrappers=columns, rules={}, tests=tests, results=results))
+    version = str(cell["greeting"].get("version", ""))
+    transcript = read_transcript(event.get("steps", []))
+    return Finding(test, wrapper, device, result, in_control, transcript, version, cell.get("loader", ""))
+
+
+def _run(test: str, wrapper: Wrapper, device: Device, timeout: float, flags: list[str]) -> tuple[Event, Event]:
+    try:
+        with SuitesProcess(wrapper, device, [test], timeout, flags) as process:
+            events = {event["event"]: event for event in process.events()}
+    except SuitesError as error:
+        raise UserError(f"{suites.BINARY} {error}") from None
+    if "unavailable" in events:
+        raise UserError(f"{wrapper.name} cannot run on {device.id}: {one_line(events['unavailable']['message'], 400)}")
+    return events["cell"], events["result"]
+
+
+def _result(event: Event, test: model.Test, wrapper: Wrapper, device: Device) -> model.Result:
+    return msgspec.convert(event | {"suite": test.suite, "wrapper": wrapper.name, "device": device.id}, model.Result)
