@@ -29,12 +29,6 @@ Program a_source() { return context().program(source("value")); }
 Kernel a_kernel() { return kernel("basics", "add_to"); }
 std::pair<Kernel, Buffer> kernel_and_buffer() { return {a_kernel(), a_buffer()}; }
 
-Program compiled(const std::string& file) {
-  auto program = context().program(source(file));
-  program.compile();
-  return program;
-}
-
 Event a_finished_event() {
   Event event;
   queue().write(a_buffer(), noise(sample_size), {}, {.event = &event});
@@ -153,7 +147,7 @@ Exercises buffer_exercises() {
 Exercises program_exercises() {
   const Names plain{"default"};
   const auto a_binary = [] { return shared_program("value").binaries().at(0); };
-  const auto two_objects = [] { return std::vector{compiled("caller"), compiled("callee")}; };
+  const auto two_objects = [] { return std::vector{shared_compiled("caller"), shared_compiled("callee")}; };
   return {
       {"build_program",
        {"default", "list", "uncached"},

@@ -54,6 +54,14 @@ Program shared_program(const std::string& file, const BuildOptions& options) {
   return {shared_object(name, [&] { return plainly_built(context(), source(file), options); })};
 }
 
+Program shared_compiled(const std::string& file) {
+  return {shared_object(file + ".o", [&] {
+    auto program = context().program(source(file));
+    program.compile();
+    return program;
+  })};
+}
+
 Object second_device() {
   return shared_object("second device", [] {
     if (list_devices(CL_DEVICE_TYPE_ALL).size() < 2) skip(Lack::device, "the platform has no second device");

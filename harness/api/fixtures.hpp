@@ -19,6 +19,8 @@ Context context();
 Program plainly_built(const Context& owner, const std::string& text, const BuildOptions& options = {});
 // kernels/FILE.cl, built once for each adapter.
 Program shared_program(const std::string& file, const BuildOptions& options = {});
+// kernels/FILE.cl, compiled but not linked, once for each adapter.
+Program shared_compiled(const std::string& file);
 // Another device of the platform. Skips the case if there is none.
 Object second_device();
 

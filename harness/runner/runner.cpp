@@ -24,6 +24,8 @@ Json Runner::open_cell() {
     const auto& facts = target_device(std::nullopt);
     const auto session = first_ = sessions_.emplace_front(
         std::make_shared<Session>(Launch{options().adapter, options().adapter_environment, std::nullopt, caches_}));
+    // Without it, the cases about leaks would accuse the wrapper.
+    session->require("release", "default");
     const Trial opening(session, facts);
     Json cell{{"event", "cell"}, {"greeting", session->greeting()}};
     try {
@@ -121,6 +123,7 @@ Verdict Runner::run(const Test& test) {
     if (verdict_.outcome == Outcome::pass) verdict_.message = trial->note;
     verdict_.simulated |= std::ranges::any_of(trial->calls, &layer::Call::injected);
     verdict_.steps = trial->steps;
+    verdict_.operations = trial->operations;
     if (trial->session() && (verdict_.outcome == Outcome::error || spoiled(*trial))) trial->session()->process().kill();
   }
   return std::move(verdict_);

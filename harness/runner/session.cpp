@@ -92,10 +92,14 @@ bool Session::offers(const std::string& operation, const std::string& form) cons
 
 void Session::require(const std::string& operation, const std::string& form) const {
   if (offers(operation, form)) return;
+  const auto lacks = greeting_.value("lacks", Json::array());
   if (greeting_.at("operations").contains(operation)) {
+    if (greeting_.value("partial", false) && !lists(lacks, operation + "/" + form)) {
+      throw Skipped{Lack::adapter, fmt::format("the adapter does not implement the {} form of {}", form, operation)};
+    }
     throw Skipped{Lack::wrapper, fmt::format("the wrapper has no {} form of {}", form, operation)};
   }
-  if (lists(greeting_.value("lacks", Json::array()), operation)) {
+  if (lists(lacks, operation)) {
     throw Skipped{Lack::wrapper, "the wrapper has no " + operation};
   }
   throw Skipped{Lack::adapter, "the adapter does not implement " + operation};

@@ -5,6 +5,7 @@
 #include <memory>
 #include <nlohmann/json.hpp>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -50,8 +51,12 @@ class Session {
   Process& process() { return process_; }
   int new_id() { return ++last_id_; }
 
-  // The ids of what cases share, by name: the device, a context and built programs.
-  std::map<std::string, int> shared;
+  struct Shared {
+    int id;
+    std::set<std::string> operations;  // that made it
+  };
+  // What cases share, by name: the device, a context and built programs.
+  std::map<std::string, Shared> shared;
   // The driver's handle for each id, where the layer saw it.
   std::map<int, std::uint64_t> addresses;
 

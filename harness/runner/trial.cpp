@@ -84,6 +84,7 @@ Json Trial::perform(const std::string& operation, Json arguments) {
   if (failed_release_) std::rethrow_exception(std::exchange(failed_release_, nullptr));
   const auto form = form_of(operation);
   session_->require(operation, form);
+  operations.insert(operation + "/" + form);
   arguments["op"] = operation;
   arguments["form"] = form;
   auto reply = exchange(arguments);
@@ -108,8 +109,6 @@ void Trial::release_quietly(const Session* owner, int id) noexcept {
     auto chosen = std::exchange(forms, {});
     perform("release", {{"object", id}});
     forms = std::move(chosen);
-  } catch (const Skipped&) {
-    return;  // an adapter without `release` still runs the other cases
   } catch (...) {
     failed_release_ = std::current_exception();
   }
@@ -125,7 +124,11 @@ void Trial::inject(const std::vector<layer::Injection>& injections) {
 }
 
 int Trial::shared(const std::string& name, const std::function<Object()>& make) {
-  if (const auto found = session_->shared.find(name); found != session_->shared.end()) return found->second;
+  if (const auto found = session_->shared.find(name); found != session_->shared.end()) {
+    operations.insert(found->second.operations.begin(), found->second.operations.end());
+    return found->second.id;
+  }
+  auto earlier_operations = std::exchange(operations, {});
   auto chosen = std::exchange(forms, {});
   const auto earlier_calls = calls.size();
   const auto earlier_warnings = warnings.size();
@@ -135,7 +138,9 @@ int Trial::shared(const std::string& name, const std::function<Object()>& make) 
   warnings.resize(earlier_warnings);
   values.resize(earlier_values);
   forms = std::move(chosen);
-  return session_->shared[name] = id;
+  session_->shared[name] = {id, operations};
+  operations.merge(earlier_operations);
+  return id;
 }
 
 void Trial::exit_adapter(bool restart) {

@@ -46,6 +46,7 @@ class Trial {
   std::map<std::string, std::string> forms;
   std::optional<Queue> queue;
   std::optional<CaseFolder> files;
+  std::set<std::string> operations;  // each "operation/form" that the case needed, for its shared objects too
   std::set<int> unset_user_events;
   bool commands_blocked = false;  // by one of those
 

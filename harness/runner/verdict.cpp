@@ -109,6 +109,7 @@ Json as_event(const Test& test, const Verdict& verdict, double seconds) {
   if (!verdict.cause.empty()) event["cause"] = verdict.cause;
   if (!verdict.suspect.empty() && verdict.outcome != Outcome::error) event["suspect"] = verdict.suspect;
   if (!verdict.calls.empty()) event["calls"] = verdict.calls;
+  if (!verdict.operations.empty()) event["operations"] = verdict.operations;
   if (options().transcript) event["steps"] = verdict.steps.is_null() ? Json::array() : verdict.steps;
   return event;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -19,6 +20,7 @@ struct Verdict {
   std::string cause{};      // equal when points of a sweep fail for the same reason
   std::string suspect{};    // "wrapper", "driver", or empty where the calls do not tell
   std::vector<std::string> calls{};
+  std::set<std::string> operations{};
   Json steps{};
 };
 

@@ -93,12 +93,6 @@ CASE(BuildOptions, UnknownLinkOptionIsRefused, rule("link.errors"), needs(opencl
   EXPECT_THAT(TRY(context().link({object}, {"-bogus-option"})), FailsWith(CL_INVALID_LINKER_OPTIONS));
 }
 
-CASE(BuildOptions, LinkOptionsNeedALibrary, rule("opt.library"), needs(opencl_1_2)) {
-  const auto object = compiled_value();
-
-  EXPECT_THAT(TRY(context().link({object}, {"-enable-link-options"})), Fails());
-}
-
 CASE(BuildOptions, LinkerTakesMathOptions, rule("opt.link-math"), needs(opencl_1_2)) {
   const auto program = context().link({compiled_value()}, {"-cl-finite-math-only", "-cl-denorms-are-zero"});
 

@@ -222,4 +222,9 @@ CASE(DemoCorrectness, OwnTranspose, rule("wrapper.algorithms"), wrapper_kernels(
   expect_exact(queue().transpose(matrix, 21), transposed(matrix, 21));
 }
 
+CASE(DemoCorrectness, OwnBitonicSortOfOneNumber, rule("wrapper.algorithms"), wrapper_kernels(),
+     in_form("sort", "bitonic")) {
+  expect_exact(queue().sort({7}), {7});
+}
+
 }  // namespace clcompat

@@ -14,13 +14,7 @@ struct BadBuild {
 };
 
 // The layer fails the link, because drivers differ on whether an undefined function does.
-void link_two() {
-  const auto caller = context().program(source("caller"));
-  const auto callee = context().program(source("callee"));
-  caller.compile();
-  callee.compile();
-  context().link({caller, callee});
-}
+void link_two() { context().link({shared_compiled("caller"), shared_compiled("callee")}); }
 
 Injection link_failing_with_object() {
   return {.call = "clLinkProgram", .action = Injection::Action::fail_with_object, .status = CL_LINK_PROGRAM_FAILURE};

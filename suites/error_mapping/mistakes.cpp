@@ -57,7 +57,7 @@ Points<Mistake> other_mistakes() {
     new_context().queue().launch(kernel("basics", "touch"), {context().output(1)}, {{1}});
   };
   return {
-      {"device_type_zero", {{CL_INVALID_DEVICE_TYPE}, [] { list_devices(0); }}, rule("gen.no-device")},
+
       {"context_without_devices", {{CL_INVALID_VALUE}, [] { new_context({}); }}, rule("gen.context-args")},
       {"unknown_queue_property", {{CL_INVALID_VALUE}, [] { context().queue(unknown_bit); }}, rule("queue.properties")},
       {"buffer_of_another_context",

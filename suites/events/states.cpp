@@ -6,10 +6,11 @@ namespace {
 
 constexpr int own_failure = -1234;
 
+// Nothing is flushed while the gate is shut: the specification does not promise that such a flush returns.
 Event write_behind(const Buffer& buffer, const Event& gate, const Queue& on = queue()) {
   Event written;
   on.write(buffer, noise(buffer.size), {.blocking = false}, {{{gate}}, &written});
-  on.flush();
+
   return written;
 }
 
@@ -64,8 +65,8 @@ CASE(Events, OtherQueueWaitsForTheEvent, rule("event.wait-list"), needs(opencl_1
   Event read;
 
   const auto pending = queue().start_read(buffer, {{{written}}, &read});
-  queue().flush();
   gate.set_status(CL_COMPLETE);
+  other.flush();
   read.wait();
 
   EXPECT_THAT(pending.data(), IsBytes(noise(64)));
@@ -124,7 +125,6 @@ CASE(Events, FailedEventTerminatesItsWaiters, rules({"user.negative", "event.wai
   const auto gate = context().user_event();
   Event copied;
   queue().copy(buffer, buffer, {0, 64, 64}, {{{gate}}, &copied});
-  queue().flush();
 
   gate.set_status(own_failure);
 

@@ -44,13 +44,13 @@ struct Relation {
 Points<Relation> borrowed_handles() {
   const auto a_queue = [] { return context().queue(); };
   const auto a_kernel = [] { return kernel("basics", "touch"); };
-  const auto a_sub_buffer = [] { return context().empty_buffer(256).sub_buffer(0, 64); };
+
   return {
       {"queue_context", {a_queue, CL_QUEUE_CONTEXT, CL_CONTEXT_REFERENCE_COUNT}},
       {"queue_device", {a_queue, CL_QUEUE_DEVICE, CL_DEVICE_TYPE}},
       {"context_devices", {context, CL_CONTEXT_DEVICES, CL_DEVICE_TYPE}},
       {"buffer_context", {[] { return context().empty_buffer(64); }, CL_MEM_CONTEXT, CL_CONTEXT_REFERENCE_COUNT}},
-      {"parent_buffer", {a_sub_buffer, CL_MEM_ASSOCIATED_MEMOBJECT, CL_MEM_SIZE}, needs(opencl_1_1)},
+
       {"program_context", {[] { return shared_program("basics"); }, CL_PROGRAM_CONTEXT, CL_CONTEXT_REFERENCE_COUNT}},
       {"kernel_context", {a_kernel, CL_KERNEL_CONTEXT, CL_CONTEXT_REFERENCE_COUNT}},
       {"kernel_program", {a_kernel, CL_KERNEL_PROGRAM, CL_PROGRAM_NUM_DEVICES}},
@@ -131,6 +131,25 @@ SWEEP(ObjectLifetime, EqualityFollowsTheObject, object_kinds(), rule("wrapper.id
   EXPECT_FALSE(object.same_as(point.make()));
 }
 
+SWEEP(ObjectLifetime, InequalityIsTheOppositeOfEquality, object_kinds(), rule("wrapper.identity"),
+      in_form("same_object", "negated")) {
+  const auto object = point.make();
+
+  EXPECT_TRUE(object.same_as(object.duplicate()));
+  EXPECT_FALSE(object.same_as(point.make()));
+}
+
+CASE(ObjectLifetime, SecondHandleIsAKernelLikeAnyOther, rule("wrapper.identity"),
+     each_form("duplicate", {"default", "move", "raw"})) {
+  const Kernel second{kernel("basics", "touch").duplicate()};
+  const auto out = context().output(1);
+
+  queue().launch(second, {out}, {{1}});
+
+  EXPECT_THAT(queue().read_ints(out), ElementsAre(1));
+  EXPECT_GE(second.number(CL_KERNEL_WORK_GROUP_SIZE), 1U);
+}
+
 SWEEP(ObjectLifetime, QueriedHandleIsRetained, borrowed_handles(),
       rules({"wrapper.balances-references", "ref.query-borrowed"}), each_form("get_info", {"default", "named"})) {
   expect_balanced([&] {
@@ -139,6 +158,18 @@ SWEEP(ObjectLifetime, QueriedHandleIsRetained, borrowed_handles(),
     const auto related = owner.related(point.query);
 
     with_form("get_info", "default", [&] { related.info(point.query_of_result); });
+  });
+}
+
+CASE(ObjectLifetime, QueriedParentIsRetained, rules({"wrapper.balances-references", "ref.query-borrowed"}),
+     needs(opencl_1_1), each_form("get_info", {"default", "named"})) {
+  expect_balanced([] {
+    const auto parent = context().empty_buffer(256);
+
+    const auto related = parent.sub_buffer(0, 64).related(CL_MEM_ASSOCIATED_MEMOBJECT);
+    parent.release();
+
+    with_form("get_info", "default", [&] { related.info(CL_MEM_SIZE); });
   });
 }
 

@@ -105,4 +105,36 @@ SWEEP(Programs, WarmBuildKeepsArgumentNames, cached_ways(), rules({"wrapper.cach
   }
 }
 
+CASE(Programs, EditedHeaderBesideItsIncluderIsSeen, rule("wrapper.caches-agree")) {
+  const auto folder = write_file("top.h", "\n");
+  const auto text = "#include \"inner/outer.h\"\n" + source("value");
+  write_file("inner/outer.h", "#include \"beside.h\"\n");
+
+  for (const int value : {1, 2}) {
+    write_file("inner/beside.h", fmt::format("#define VALUE {}\n", value));
+
+    EXPECT_THAT(report_of(built_by("build_program", text, {"-I " + folder})), ElementsAre(value));
+  }
+}
+
+CASE(Programs, EditedHeaderIsSeenAmongOtherOptions, rule("wrapper.caches-agree"),
+     each_form("build_program", {"default", "list"})) {
+  const auto text = "#include \"cached.h\"\n" + source("value");
+
+  for (const int value : {1, 2}) {
+    const auto folder = write_file("cached.h", fmt::format("#define VALUE {}\n", value));
+
+    EXPECT_THAT(report_of(built_by("build_program", text, {"-D OTHER -I " + folder})), ElementsAre(value));
+  }
+}
+
+SWEEP(Programs, BuiltProgramTellsItsSource, cached_ways(), rules({"wrapper.keeps-source", "prog.source-query"})) {
+  const auto text = "// asked for afterwards\n" + source("value");
+
+  because("a cached build changes or loses the source");
+  for (const char* temperature : {"cold", "warm"}) {
+    EXPECT_EQ(built_by(point, text).info(CL_PROGRAM_SOURCE), text) << temperature;
+  }
+}
+
 }  // namespace clcompat

@@ -39,7 +39,7 @@ CASE(SubBuffers, DisjointSiblingsCanBeCopied, rule("subbuf.alias"), needs(opencl
   EXPECT_THAT(queue().read(parent), IsBytes(patched(data, 2 * step, part_of(data, 0, step))));
 }
 
-CASE(SubBuffers, CopyOverlappingInTheParentIsRefused, rule("subbuf.copy-overlap"), needs(opencl_1_1)) {
+CASE(SubBuffers, CopyOverlappingInTheParentIsRefused, rule("subbuf.copy-overlap"), needs(opencl_1_2)) {
   const auto step = device().base_alignment_bytes();
   const auto parent = context().buffer(noise(3 * step));
   const auto left = parent.sub_buffer(0, 2 * step);

@@ -95,4 +95,15 @@ CASE(Svm, BadAlignmentGivesNoPointer, rule("svm.alloc"), needs(svm)) {
   EXPECT_FALSE(got_pointer) << "The allocation " << result;
 }
 
+CASE(Svm, UnmapGoesToTheQueueNamed, rule("wrapper.unchanged"), needs(svm)) {
+  const auto memory = context().svm_alloc(64);
+  const auto other = context().queue();
+
+  other.unmap(queue().svm_map(memory, CL_MAP_WRITE, 0, 64));
+  other.finish();
+  queue().finish();
+
+  EXPECT_EQ(calls().sent_to("clEnqueueSVMUnmap")["command_queue"], other.address());
+}
+
 }  // namespace clcompat

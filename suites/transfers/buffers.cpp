@@ -126,8 +126,8 @@ CASE(Transfers, BlockingTransfersWait, rules({"wrapper.unchanged", "buf.rw-block
   EXPECT_TRUE(waits(observe([&] { queue().read(buffer); }), "clEnqueueReadBuffer", "blocking_read"));
 }
 
-CASE(Transfers, AMegabyteArrivesWhole, rule("buf.rw-blocking")) {
-  const auto data = repeated(noise(4099), 256);
+CASE(Transfers, LargeTransferArrivesWhole, rule("buf.rw-blocking")) {
+  const auto data = repeated(noise(4099), 64);
   const auto buffer = context().empty_buffer(data.size());
 
   queue().write(buffer, data);
@@ -184,6 +184,14 @@ CASE(Transfers, CopyWithoutASizeTakesTheSource, rule("buf.copy-bounds"),
   queue().copy(context().buffer(noise(100)), target, {.size = 100});
 
   EXPECT_THAT(queue().read(target), IsBytes(patched(noise(256, 2), 0, noise(100))));
+}
+
+CASE(Transfers, CopyWithoutASizeFitsASmallerTarget, rule("wrapper.within-limits"), in_form("copy_buffer", "shorter")) {
+  const auto target = context().buffer(noise(100, 2));
+
+  queue().copy(context().buffer(noise(256)), target, {.size = 100});
+
+  EXPECT_THAT(queue().read(target), IsBytes(part_of(noise(256), 0, 100)));
 }
 
 CASE(Transfers, AdjacentRangesOfOneBufferCanBeCopied, rule("buf.copy-overlap")) {

@@ -80,4 +80,14 @@ CASE(Transfers, MapObeysTheHostFlags, rule("map.host-flags"), needs(opencl_1_2))
   EXPECT_THAT(try_map(buffer, CL_MAP_WRITE, {}), FailsWith(CL_INVALID_OPERATION));
 }
 
+CASE(Transfers, UnmapGoesToTheQueueNamed, rule("wrapper.unchanged")) {
+  const auto buffer = context().buffer(noise(256));
+  const auto other = context().queue();
+
+  other.unmap(queue().map(buffer, CL_MAP_READ));
+  other.finish();
+
+  EXPECT_EQ(calls().sent_to("clEnqueueUnmapMemObject")["command_queue"], other.address());
+}
+
 }  // namespace clcompat

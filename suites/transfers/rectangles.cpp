@@ -33,7 +33,7 @@ Points<Rect> bad_rectangles() {
   return {{"empty_region", {{}, {}, {12, 0, 1}}, rule("rect.region")},
           {"outside_the_buffer", {{{0, 31, 0}, {32, 0}}, {}, {12, 2, 1}}, rule("rect.region")},
           {"row_pitch_below_the_width", {{{}, {8, 0}}, {}, {12, 2, 1}}, rule("rect.pitch")},
-          {"slice_pitch_below_the_rows", {{{}, {16, 32}}, {}, {12, 4, 2}}, rule("rect.pitch")}};
+          {"slice_pitch_below_the_rows", {{{}, {16, 40}}, {}, {12, 4, 2}}, rule("rect.pitch")}};
 }
 
 }  // namespace
@@ -70,7 +70,7 @@ SWEEP(Transfers, BadRectangleIsRefused, bad_rectangles(), needs(opencl_1_1)) {
   EXPECT_THAT(TRY(queue().read_rect(buffer, noise(side_size), point)), FailsWith(CL_INVALID_VALUE));
 }
 
-CASE(Transfers, RectanglesOfOneBufferNeedEqualPitches, rule("rect.same-buffer"), needs(opencl_1_1)) {
+CASE(Transfers, RectanglesOfOneBufferNeedEqualPitches, rule("rect.same-buffer"), needs(opencl_1_2)) {
   const auto buffer = context().buffer(noise(side_size));
   const Rect apart{{{0, 0, 0}, {16, 64}}, {{0, 0, 4}, {32, 128}}, {8, 2, 1}};
 
