@@ -1,0 +1,68 @@
+"""The list of tests agrees with the rules, the baseline and the docs."""
+
+import fnmatch
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from clcompat import home, rules, suites
+from clcompat_reports.policy_choice import read_policy
+from clcompat_reports.results_file import read_run
+
+ROOT = Path(__file__).resolve().parents[2]
+
+
+@pytest.fixture(scope="module")
+def tests():
+    return suites.list_tests()
+
+
+def test_every_test_cites_rules_that_exist(tests):
+    assert [test.id for test in tests if not test.rules] == []
+    assert {rule for test in tests for rule in test.rules} - set(rules.load()) == set()
+
+
+def test_every_rule_has_a_case_or_a_reason_but_not_both(tests):
+    cited = {rule for test in tests for rule in test.rules}
+    assert [name for name, rule in rules.load().items() if (name in cited) == bool(rule.unreachable)] == []
+
+
+def test_every_counterpart_is_a_test(tests):
+    assert {test.counterpart for test in tests} - {test.id for test in tests} == {None}
+
+
+def test_published_test_ids_still_exist(tests):
+    published = read_run(ROOT / "docs" / "results" / "cpu.json.gz")
+    assert {test.id for test in published.tests} - {test.id for test in tests} == set()
+
+
+def test_every_pattern_of_the_shipped_baseline_names_a_test(tests):
+    ids = [test.id.lower() for test in tests]
+    patterns = {pattern for entry in read_policy("shipped", home.baselines()).known for pattern in entry.tests}
+    assert patterns
+    assert [pattern for pattern in patterns if not fnmatch.filter(ids, pattern.lower())] == []
+
+
+def test_no_wrapper_is_named_in_the_suites_or_the_harness():
+    found = subprocess.run(
+        ["git", "grep", "-ilE", r"pyopencl|clhpp|boost.compute|opencl3\b|\bjocl\b", "suites", "harness", "kernels"],
+        cwd=ROOT,
+        capture_output=True,
+        text=True,
+        check=False,
+    )
+    assert (found.returncode, found.stdout) == (1, "")
+
+
+def test_the_generated_tables_are_current(clcompat_environment):
+    subprocess.run([sys.executable, ROOT / "ci" / "write_docs.py", "--check"], env=clcompat_environment, check=True)
+
+
+@pytest.mark.parametrize("page", [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))], ids=lambda page: page.name)
+def test_links_lead_to_files(page):
+    prose = re.sub(r"```.*?```|`[^`\n]*`", "", page.read_text(), flags=re.DOTALL)
+    targets = re.findall(r"]\((?!https?:|#)([^)#]+)", prose)
+    assert [target for target in targets if not (page.parent / target).exists()] == []
