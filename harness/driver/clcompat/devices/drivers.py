@@ -61,7 +61,8 @@ class Driver:
             write_whole({icd: os.fsencode(self.library) + b"\n"})
         environment = processes.extended(os.environ, self.variables)
         environment.pop("OCL_ICD_FILENAMES", None)
-        return environment | {"OCL_ICD_VENDORS": str(folder)}
+        # CUDA's loader joins the folder and the file's name with nothing between them.
+        return environment | {"OCL_ICD_VENDORS": f"{folder}/"}
 
 
 def make_cache_folder(folder: Path) -> None:
