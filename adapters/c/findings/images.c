@@ -1,0 +1,75 @@
+// Images.
+#include "findings.h"
+
+static const cl_image_format rgba = {CL_RGBA, CL_UNSIGNED_INT8};
+static const size_t corner[3];
+
+static void need_images(void) {
+  if (!device_number(CL_DEVICE_IMAGE_SUPPORT)) skip("the device has no images");
+}
+
+static cl_mem image_of(cl_image_format format, size_t width, size_t height, size_t row_pitch, void* pixels) {
+  need_images();
+  const cl_mem_flags flags = pixels ? CL_MEM_COPY_HOST_PTR : CL_MEM_READ_WRITE;
+  if (device_version() < 120) {
+    return clCreateImage2D(context, flags, &format, width, height, row_pitch, pixels, &status);
+  }
+  const cl_image_desc shape = {
+      .image_type = CL_MEM_OBJECT_IMAGE2D, .image_width = width, .image_height = height, .image_row_pitch = row_pitch};
+  return clCreateImage(context, flags, &format, &shape, pixels, &status);
+}
+
+static cl_mem small_image(void) {
+  cl_mem image = image_of(rgba, 8, 4, 0, NULL);
+  must(status);
+  return image;
+}
+
+static cl_command_type type_of(cl_event event) {
+  cl_command_type type = 0;
+  must(clGetEventInfo(event, CL_EVENT_COMMAND_TYPE, sizeof type, &type, NULL));
+  return type;
+}
+
+CHECK(illegal_image_format, 100) {
+  image_of((cl_image_format){CL_RGB, CL_FLOAT}, 8, 4, 0, NULL);
+  report("CL_RGB with CL_FLOAT", "CL_INVALID_IMAGE_FORMAT_DESCRIPTOR or CL_IMAGE_FORMAT_NOT_SUPPORTED", status,
+         status == CL_INVALID_IMAGE_FORMAT_DESCRIPTOR || status == CL_IMAGE_FORMAT_NOT_SUPPORTED);
+}
+
+CHECK(image_above_the_limit, 100) {
+  image_of(rgba, device_number(CL_DEVICE_IMAGE2D_MAX_WIDTH) + 1, 1, 0, NULL);
+  EXPECT("1 pixel above CL_DEVICE_IMAGE2D_MAX_WIDTH", CL_INVALID_IMAGE_SIZE, status);
+}
+
+CHECK(image_row_pitch, 100) {
+  cl_uint padded[2][5] = {{1, 2, 3, 99, 99}, {4, 5, 6, 99, 99}};
+  cl_uint packed[2][3];
+  cl_mem image = image_of(rgba, 3, 2, sizeof padded[0], padded);
+  must(status);
+  must(clEnqueueReadImage(queue, image, CL_TRUE, corner, (size_t[]){3, 2, 1}, 0, 0, packed, 0, NULL, NULL));
+  EXPECT("first pixel of the second row", 4, packed[1][0]);
+}
+
+CHECK(region_outside_the_image, 100) {
+  cl_uint pixels[3];
+  EXPECT("read of columns 6 to 8 of 8", CL_INVALID_VALUE,
+         clEnqueueReadImage(queue, small_image(), CL_TRUE, (size_t[]){6, 0, 0}, (size_t[]){3, 1, 1}, 0, 0, pixels, 0,
+                            NULL, NULL));
+}
+
+CHECK(image_command_types, 120) {
+  static const cl_uint pixels[4];
+  const size_t region[] = {4, 1, 1};
+  cl_event event = NULL;
+  must(clEnqueueWriteImage(queue, small_image(), CL_TRUE, corner, region, 0, 0, pixels, 0, NULL, &event));
+  EXPECT("type of a write", CL_COMMAND_WRITE_IMAGE, type_of(event));
+  must(clEnqueueFillImage(queue, small_image(), pixels, corner, region, 0, NULL, &event));
+  EXPECT("type of a fill", CL_COMMAND_FILL_IMAGE, type_of(event));
+}
+
+CHECK(image_kernel, 100) {
+  need_images();
+  const char* source = "kernel void k(write_only image2d_t image) { write_imageui(image, (int2)(0), (uint4)(7)); }";
+  EXPECT("build", CL_SUCCESS, build(new_program(source), ""));
+}

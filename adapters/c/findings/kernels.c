@@ -1,0 +1,121 @@
+// Arguments, launches and what a kernel says about itself.
+#include <stdint.h>
+
+#include "findings.h"
+
+static const char* const touch = "kernel void k(global int* out) { out[0] = 1; }";
+static const char* const groups_of_four =
+    "__attribute__((reqd_work_group_size(4, 1, 1))) kernel void k(global int* out) { out[0] = get_local_size(0); }";
+static const char* const takes_local =
+    "kernel void k(global int* out, local int* scratch) {"
+    "  scratch[get_local_id(0)] = out[1]; barrier(CLK_LOCAL_MEM_FENCE); out[0] = scratch[0]; }";
+
+static cl_kernel ready(const char* source) {
+  cl_kernel kernel = new_kernel(source);
+  set_output(kernel);
+  return kernel;
+}
+
+static long group_info(cl_kernel kernel, cl_kernel_work_group_info query) {
+  long value = 0;
+  must(clGetKernelWorkGroupInfo(kernel, device, query, sizeof value, &value, NULL));
+  return value;
+}
+
+static size_t widest_group(void) {
+  size_t sizes[8];
+  must(clGetDeviceInfo(device, CL_DEVICE_MAX_WORK_ITEM_SIZES, sizeof sizes, sizes, NULL));
+  return sizes[0];
+}
+
+CHECK(null_value_argument, 100) {
+  if (device_version() >= 310) skip("OpenCL 3.1 names no code");
+  cl_kernel kernel = new_kernel("kernel void k(global int* out, int value) { out[0] = value; }");
+  EXPECT("NULL for an int", CL_INVALID_ARG_VALUE, clSetKernelArg(kernel, 1, sizeof(cl_int), NULL));
+}
+
+CHECK(empty_local_argument, 100) {
+  if (device_version() >= 310) skip("OpenCL 3.1 allows it");
+  EXPECT("0 bytes", CL_INVALID_ARG_SIZE, clSetKernelArg(new_kernel(takes_local), 1, 0, NULL));
+}
+
+CHECK(short_float3_argument, 110) {
+  const cl_float3 value = {{0}};
+  cl_kernel kernel = new_kernel("kernel void k(global float* out, float3 value) { out[0] = value.z; }");
+  EXPECT("12 bytes for a float3", CL_INVALID_ARG_SIZE, clSetKernelArg(kernel, 1, 12, &value));
+}
+
+CHECK(argument_of_another_context, 310) {
+  cl_mem foreign = clCreateBuffer(new_context(), 0, 64, NULL, &status);
+  must(status);
+  EXPECT("clSetKernelArg", CL_INVALID_CONTEXT, clSetKernelArg(new_kernel(touch), 0, sizeof(cl_mem), &foreign));
+}
+
+CHECK(empty_range, 100) {
+  if (device_version() >= 210) skip("OpenCL 2.1 allows it");
+  EXPECT("global size 0", CL_INVALID_GLOBAL_WORK_SIZE, launch(ready(touch), 0, 0));
+}
+
+CHECK(overflowing_offset, 110) {
+  const size_t offset = (SIZE_MAX >> (64 - device_number(CL_DEVICE_ADDRESS_BITS))) - 1;
+  EXPECT("4 items from the last id but one", CL_INVALID_GLOBAL_OFFSET,
+         clEnqueueNDRangeKernel(queue, ready(touch), 1, &offset, &(size_t){4}, &(size_t){1}, 0, NULL, NULL));
+}
+
+CHECK(group_above_the_device_limit, 100) {
+  const size_t sizes[] = {widest_group(), device_number(CL_DEVICE_MAX_WORK_GROUP_SIZE) / widest_group() + 1};
+  EXPECT("a row more than CL_DEVICE_MAX_WORK_GROUP_SIZE", CL_INVALID_WORK_GROUP_SIZE,
+         clEnqueueNDRangeKernel(queue, ready(touch), 2, NULL, sizes, sizes, 0, NULL, NULL));
+}
+
+CHECK(group_above_the_kernel_limit, 100) {
+  cl_kernel kernel = ready(touch);
+  const size_t size = 2 * group_info(kernel, CL_KERNEL_WORK_GROUP_SIZE);
+  if (size > widest_group() || size > device_number(CL_DEVICE_MAX_WORK_GROUP_SIZE)) skip("the device's limit is lower");
+  const cl_int result = launch(kernel, size, size);
+  report("twice CL_KERNEL_WORK_GROUP_SIZE", "CL_INVALID_WORK_GROUP_SIZE or CL_OUT_OF_RESOURCES", result,
+         result == CL_INVALID_WORK_GROUP_SIZE || result == CL_OUT_OF_RESOURCES);
+}
+
+CHECK(other_than_the_required_size, 100) {
+  EXPECT("groups of 2", CL_INVALID_WORK_GROUP_SIZE, launch(ready(groups_of_four), 8, 2));
+}
+
+// Older editions demand the error, and newer ones the required size.
+CHECK(required_size_left_open, 100) {
+  cl_kernel kernel = new_kernel(groups_of_four);
+  cl_mem output = set_output(kernel);
+  const cl_int result = launch(kernel, 8, 0);
+  if (result == CL_SUCCESS) {
+    EXPECT("get_local_size(0)", 4, first_int(output));
+  } else {
+    EXPECT("launch", CL_INVALID_WORK_GROUP_SIZE, result);
+  }
+}
+
+CHECK(group_count_in_a_loop, 100) {
+  cl_kernel kernel =
+      new_kernel("kernel void k(global int* out) { for (uint d = 0; d < 3; ++d) out[d] = get_num_groups(d); }");
+  cl_mem output = set_output(kernel);
+  must(launch(kernel, 12, 4));
+  EXPECT("get_num_groups(d) with d = 0", 3, first_int(output));
+  kernel = new_kernel("kernel void k(global int* out) { out[0] = get_num_groups(0); }");
+  output = set_output(kernel);
+  must(launch(kernel, 12, 4));
+  EXPECT("get_num_groups(0)", 3, first_int(output));
+}
+
+CHECK(local_array_size, 100) {
+  cl_kernel kernel = new_kernel(
+      "kernel void k(global int* out) { local int scratch[256];"
+      "  scratch[get_local_id(0)] = out[1]; barrier(CLK_LOCAL_MEM_FENCE); out[0] = scratch[out[2] & 255]; }");
+  const long size = group_info(kernel, CL_KERNEL_LOCAL_MEM_SIZE);
+  report("CL_KERNEL_LOCAL_MEM_SIZE", "at least 1024", size, size >= 1024);
+}
+
+CHECK(local_argument_size, 100) {
+  cl_kernel kernel = new_kernel(takes_local);
+  must(clSetKernelArg(kernel, 1, 1024, NULL));
+  const long size = group_info(kernel, CL_KERNEL_LOCAL_MEM_SIZE);
+  report("CL_KERNEL_LOCAL_MEM_SIZE", "at least 1024", size, size >= 1024);
+}

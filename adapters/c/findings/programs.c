@@ -1,0 +1,153 @@
+// Building, compiling and linking.
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "findings.h"
+
+static const char* const plain = "kernel void k(global int* out) { out[0] = 7; }";
+static const char* const needs_value = "kernel void k(global int* out) { out[0] = VALUE; }";
+
+static cl_int compile(cl_program program, const char* options) {
+  return clCompileProgram(program, 0, NULL, options, 0, NULL, NULL, NULL, NULL);
+}
+
+static cl_program compiled(void) {
+  cl_program object = new_program(plain);
+  must(compile(object, ""));
+  return object;
+}
+
+static cl_program linked_with(const char* options) {
+  cl_program object = compiled();
+  return clLinkProgram(context, 0, NULL, options, 1, &object, NULL, NULL, &status);
+}
+
+static int value_under(const char* options) {
+  cl_program program = new_program(needs_value);
+  must(build(program, options));
+  cl_kernel kernel = kernel_of(program);
+  cl_mem output = set_output(kernel);
+  must(launch(kernel, 1, 1));
+  return first_int(output);
+}
+
+static int has_opencl_c_2(void) {
+  if (device_version() < 300) return device_version() >= 200;
+  cl_name_version versions[16];
+  size_t size = 0;
+  must(clGetDeviceInfo(device, CL_DEVICE_OPENCL_C_ALL_VERSIONS, sizeof versions, versions, &size));
+  for (size_t index = 0; index < size / sizeof *versions; ++index) {
+    if (CL_VERSION_MAJOR(versions[index].version) == 2) return 1;
+  }
+  return 0;
+}
+
+CHECK(default_language, 120) { EXPECT("__OPENCL_C_VERSION__", 120, value_under("-D VALUE=__OPENCL_C_VERSION__")); }
+
+CHECK(absent_language, 110) {
+  if (has_opencl_c_2()) skip("the device has OpenCL C 2.0");
+  const cl_int result = build(new_program(plain), "-cl-std=CL2.0");
+  report("build with -cl-std=CL2.0", "an error", result, result != CL_SUCCESS);
+}
+
+CHECK(absent_exact_division, 120) {
+  if (device_number(CL_DEVICE_SINGLE_FP_CONFIG) & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) skip("the device has it");
+  const cl_int result = build(new_program(plain), "-cl-fp32-correctly-rounded-divide-sqrt");
+  report("build with -cl-fp32-correctly-rounded-divide-sqrt", "an error", result, result != CL_SUCCESS);
+}
+
+CHECK(single_precision_constant, 100) {
+  EXPECT("sizeof(1.0)", 4, value_under("-cl-single-precision-constant -D VALUE=sizeof(1.0)"));
+}
+
+CHECK(fast_math_macro, 100) {
+  EXPECT("build that uses __FAST_RELAXED_MATH__", CL_SUCCESS,
+         build(new_program(needs_value), "-cl-fast-relaxed-math -D VALUE=__FAST_RELAXED_MATH__"));
+}
+
+CHECK(debug_option, 200) { EXPECT("build with -g", CL_SUCCESS, build(new_program(plain), "-g")); }
+
+CHECK(quoted_include_folder, 220) {
+  char folder[] = "/tmp/my headers XXXXXX";
+  char header[64];
+  char options[64];
+  if (!mkdtemp(folder)) skip("no temporary folder");
+  snprintf(header, sizeof header, "%s/empty.h", folder);
+  snprintf(options, sizeof options, "-I \"%s\"", folder);
+  FILE* file = fopen(header, "w");
+  if (!file || fclose(file) != 0) skip("no temporary file");
+  EXPECT(options, CL_SUCCESS, build(new_program("#include \"empty.h\"\nkernel void k(global int* out) {}"), options));
+  unlink(header);
+  rmdir(folder);
+}
+
+CHECK(unknown_option, 100) {
+  EXPECT("build", CL_INVALID_BUILD_OPTIONS, build(new_program(plain), "-bogus-option"));
+  if (device_version() < 120) return;
+  EXPECT("compile", CL_INVALID_COMPILER_OPTIONS, compile(new_program(plain), "-bogus-option"));
+}
+
+CHECK(unknown_link_option, 120) { EXPECT_STATUS(CL_INVALID_LINKER_OPTIONS, linked_with("-bogus-option")); }
+
+CHECK(math_link_options, 120) {
+  EXPECT_STATUS(CL_SUCCESS, linked_with("-cl-finite-math-only"));
+  EXPECT_STATUS(CL_SUCCESS, linked_with("-cl-denorms-are-zero"));
+}
+
+CHECK(compile_failure_code, 120) {
+  EXPECT("compile of bad source", CL_COMPILE_PROGRAM_FAILURE, compile(new_program(needs_value), ""));
+}
+
+CHECK(build_after_failure, 100) {
+  cl_program program = new_program(needs_value);
+  EXPECT("first build", CL_BUILD_PROGRAM_FAILURE, build(program, ""));
+  EXPECT("second build, with -D VALUE=7", CL_SUCCESS, build(program, "-D VALUE=7"));
+  EXPECT("the same on a new program", CL_SUCCESS, build(new_program(needs_value), "-D VALUE=7"));
+}
+
+CHECK(build_with_kernel_attached, 100) {
+  cl_program program = new_program(plain);
+  must(build(program, ""));
+  kernel_of(program);
+  EXPECT("second build", CL_INVALID_OPERATION, build(program, ""));
+}
+
+CHECK(build_of_linked_program, 120) {
+  cl_program program = linked_with("");
+  must(status);
+  EXPECT("build", CL_INVALID_OPERATION, build(program, ""));
+}
+
+// PoCL has two devices under POCL_DEVICES="pthread pthread".
+CHECK(build_for_foreign_device, 100) {
+  cl_device_id devices[2];
+  cl_uint count = 0;
+  must(clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 2, devices, &count));
+  if (count < 2) skip("the platform has one device");
+  EXPECT("build", CL_INVALID_DEVICE, clBuildProgram(new_program(plain), 1, &devices[1], "", NULL, NULL));
+}
+
+CHECK(link_of_uncompiled_input, 120) {
+  const cl_program inputs[] = {compiled(), new_program("int f(void) { return 1; }")};
+  clLinkProgram(context, 0, NULL, "", 2, inputs, NULL, NULL, &status);
+  EXPECT("link", CL_INVALID_OPERATION, status);
+}
+
+CHECK(bad_binary, 100) {
+  static const unsigned char zeros[256];
+  const unsigned char* binary = zeros;
+  const size_t size = sizeof zeros;
+  cl_program program = clCreateProgramWithBinary(context, 1, &device, &size, &binary, NULL, &status);
+  EXPECT("256 zero bytes", CL_INVALID_BINARY, status == CL_SUCCESS ? build(program, "") : status);
+}
+
+CHECK(kernel_before_build, 100) {
+  EXPECT_STATUS(CL_INVALID_PROGRAM_EXECUTABLE, clCreateKernel(new_program(plain), "k", &status));
+}
+
+CHECK(kernel_count_before_build, 120) {
+  size_t count = 0;
+  EXPECT("CL_PROGRAM_NUM_KERNELS", CL_INVALID_PROGRAM_EXECUTABLE,
+         clGetProgramInfo(new_program(plain), CL_PROGRAM_NUM_KERNELS, sizeof count, &count, NULL));
+}

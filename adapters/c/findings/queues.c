@@ -1,0 +1,82 @@
+// Queues and events.
+#include <stdatomic.h>
+#include <unistd.h>
+
+#include "findings.h"
+
+static char host[64];
+static atomic_int callbacks;
+
+static void CL_CALLBACK count_callback(cl_event event, cl_int reached, void* data) {
+  (void)event, (void)reached, (void)data;
+  ++callbacks;
+}
+
+static cl_event finished_write(void) {
+  cl_event event = NULL;
+  must(clEnqueueWriteBuffer(queue, new_buffer(0, sizeof host), CL_TRUE, 0, sizeof host, host, 0, NULL, &event));
+  must(clFinish(queue));
+  return event;
+}
+
+static void queue_with(cl_command_queue_properties bits) {
+  if (device_version() < 200) {
+    clCreateCommandQueue(context, device, bits, &status);
+  } else {
+    clCreateCommandQueueWithProperties(context, device, (cl_queue_properties[]){CL_QUEUE_PROPERTIES, bits, 0}, &status);
+  }
+}
+
+CHECK(unknown_queue_property, 100) { EXPECT_STATUS(CL_INVALID_VALUE, queue_with(1 << 20)); }
+
+CHECK(absent_out_of_order_queue, 100) {
+  if (device_number(CL_DEVICE_QUEUE_PROPERTIES) & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) skip("the device has them");
+  EXPECT_STATUS(CL_INVALID_QUEUE_PROPERTIES, queue_with(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE));
+}
+
+CHECK(default_device_queue, 210) {
+  cl_command_queue answer = NULL;
+  EXPECT("CL_QUEUE_DEVICE_DEFAULT", CL_SUCCESS,
+         clGetCommandQueueInfo(queue, CL_QUEUE_DEVICE_DEFAULT, sizeof(cl_command_queue), &answer, NULL));
+}
+
+CHECK(objects_of_another_context, 110) {
+  cl_mem buffer = new_buffer(0, sizeof host);
+  cl_kernel kernel = new_kernel("kernel void k(global int* out) {}");
+  set_output(kernel);
+  cl_event event = finished_write();
+  context = new_context();
+  queue = clCreateCommandQueue(context, device, 0, &status);
+  must(status);
+  EXPECT("buffer", CL_INVALID_CONTEXT, clEnqueueReadBuffer(queue, buffer, CL_TRUE, 0, 4, host, 0, NULL, NULL));
+  EXPECT("kernel", CL_INVALID_CONTEXT, launch(kernel, 1, 1));
+  EXPECT("event", CL_INVALID_CONTEXT,
+         clEnqueueWriteBuffer(queue, new_buffer(0, 4), CL_TRUE, 0, 4, host, 1, &event, NULL));
+}
+
+CHECK(profiling_without_the_property, 100) {
+  cl_ulong time = 0;
+  EXPECT("CL_PROFILING_COMMAND_END", CL_PROFILING_INFO_NOT_AVAILABLE,
+         clGetEventProfilingInfo(finished_write(), CL_PROFILING_COMMAND_END, sizeof time, &time, NULL));
+}
+
+CHECK(callback_on_finished_event, 110) {
+  cl_event event = finished_write();
+  must(clSetEventCallback(event, CL_COMPLETE, count_callback, NULL));
+  must(clReleaseEvent(event));
+  for (int tenths = 0; tenths < 30 && callbacks == 0; ++tenths) usleep(100000);
+  EXPECT("calls within 3 s", 1, callbacks);
+}
+
+CHECK(status_behind_failed_event, 110) {
+  cl_mem buffer = new_buffer(0, 128);
+  cl_event gate = clCreateUserEvent(context, &status);
+  must(status);
+  cl_event copied = NULL;
+  must(clEnqueueCopyBuffer(queue, buffer, buffer, 0, 64, 64, 1, &gate, &copied));
+  must(clSetUserEventStatus(gate, -1234));
+  EXPECT("wait", CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST, clWaitForEvents(1, &copied));
+  cl_int reached = 0;
+  must(clGetEventInfo(copied, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof reached, &reached, NULL));
+  report("status of the command", "a negative one", reached, reached < 0);
+}
