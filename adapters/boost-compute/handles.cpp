@@ -4,6 +4,13 @@
 namespace clcompat::adapter::boost_compute {
 namespace {
 
+template <class Use>
+void visit_object(Id id, Use use) {
+  visit<compute::platform, compute::device, compute::context, compute::command_queue, compute::buffer, compute::image2d,
+        compute::image3d, compute::pipe, compute::image_sampler, compute::program, compute::kernel, compute::event,
+        compute::user_event>(id, use);
+}
+
 void release(const Request& request) {
   const Id id = request.number("object");
   if (const auto* allocation = find<Allocation>(id)) compute::svm_free(*allocation);
@@ -29,9 +36,7 @@ void duplicate(const Request& request) {
     if (!request.in_form("default")) throw Unsupported{"a vector is a container, not a handle"};
     return store(request, buffer_at(id));
   }
-  visit<compute::platform, compute::device, compute::context, compute::command_queue, compute::buffer, compute::image2d,
-        compute::image3d, compute::pipe, compute::image_sampler, compute::program, compute::kernel, compute::event,
-        compute::user_event>(id, [&]<class T>(T& object) {
+  visit_object(id, [&]<class T>(T& object) {
     if (request.in_form("assign")) {
       get<T>(request, "id") = object;
     } else if (request.in_form("move")) {
@@ -45,7 +50,14 @@ void duplicate(const Request& request) {
   });
 }
 
+Value not_unequal(const Request& request) {
+  bool same = false;
+  visit_object(request.number("left"), [&]<class T>(const T& left) { same = !(left != get<T>(request, "right")); });
+  return same;
+}
+
 Value same_object(const Request& request) {
+  if (request.in_form("negated")) return not_unequal(request);
   const Id left = request.number("left");
   const Id right = request.number("right");
   if (find<Vector>(left) != nullptr || find<Vector>(right) != nullptr) return buffer_at(left) == buffer_at(right);
@@ -61,7 +73,7 @@ Value same_object(const Request& request) {
 void offer_handles(Adapter& adapter) {
   adapter.offer("release", release);
   adapter.offer("duplicate", duplicate, {"assign", "move", "raw"});
-  adapter.offer("same_object", same_object);
+  adapter.offer("same_object", same_object, {"negated"});
 }
 
 }  // namespace clcompat::adapter::boost_compute

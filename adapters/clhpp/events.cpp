@@ -19,28 +19,24 @@ void wait_for_events(const Request& request) {
   for (const Id id : request.numbers("events")) check(event_at(id).wait());
 }
 
-// The wrapper binds the calls of OpenCL 1.1 and of 1.2 separately, and leaves the choice to its user.
-bool has_wait_lists(const Request& request) {
+// The wrapper binds the calls of OpenCL 1.1 and of 1.2 separately, and leaves the choice to its user. Only the
+// newer ones take a wait list.
+bool takes_newer_call(const Request& request) {
+  if (!request.numbers("wait").empty()) return true;
   const auto device = CHECKED(get<cl::CommandQueue>(request, "queue").getInfo<CL_QUEUE_DEVICE>);
   return parse_version(CHECKED(device.getInfo<CL_DEVICE_VERSION>)) >= 120;
 }
 
-void old_wait(const Command& command) {
-  if (command.wait() != nullptr && !command.wait()->empty()) check(command.queue.enqueueWaitForEvents(*command.wait()));
-}
-
 void marker(const Request& request) {
-  if (has_wait_lists(request)) return ENQUEUE(enqueueMarkerWithWaitList);
+  if (takes_newer_call(request)) return ENQUEUE(enqueueMarkerWithWaitList);
   Command old(request);
-  old_wait(old);
   cl::Event unwanted;
   old.conclude(old.queue.enqueueMarker(old.event() != nullptr ? old.event() : &unwanted));
 }
 
 void barrier(const Request& request) {
-  if (has_wait_lists(request)) return ENQUEUE(enqueueBarrierWithWaitList);
+  if (takes_newer_call(request)) return ENQUEUE(enqueueBarrierWithWaitList);
   Command old(request);
-  old_wait(old);
   check(old.queue.enqueueBarrier());
   if (old.event() != nullptr) old.conclude(old.queue.enqueueMarker(old.event()));
 }

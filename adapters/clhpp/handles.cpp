@@ -29,7 +29,14 @@ void duplicate(const Request& request) {
   });
 }
 
+Value not_unequal(const Request& request) {
+  bool same = false;
+  visit_object(request.number("left"), [&]<class T>(const T& left) { same = !(left != get<T>(request, "right")); });
+  return same;
+}
+
 Value same_object(const Request& request) {
+  if (request.in_form("negated")) return not_unequal(request);
   const Id left = request.number("left");
   const Id right = request.number("right");
   return equal_as<cl::Memory, cl::Buffer, cl::Memory, cl::Image2D, cl::Image3D, cl::Pipe>(left, right) ||
@@ -43,7 +50,7 @@ Value same_object(const Request& request) {
 void offer_handles(Adapter& adapter) {
   adapter.offer("release", release);
   adapter.offer("duplicate", duplicate, {"assign", "move", "raw"});
-  adapter.offer("same_object", same_object);
+  adapter.offer("same_object", same_object, {"negated"});
 }
 
 }  // namespace clcompat::adapter::clhpp

@@ -23,7 +23,8 @@ template <class Trait>
 Value allocate(const Request& request) {
   cl::SVMAllocator<std::uint8_t, Trait> allocator(get<cl::Context>(request, "context"));
   const std::size_t size = request.number("size");
-  std::uint8_t* const address = allocate_unmapped(allocator, size, Trait::getSVMMemFlags());
+  std::uint8_t* const address = request.in_form("mapped") ? allocator.allocate(size)
+                                                          : allocate_unmapped(allocator, size, Trait::getSVMMemFlags());
   store(request,
         Allocation(address, [allocator, size](std::uint8_t* first) mutable { allocator.deallocate(first, size); }));
   return address != nullptr;
@@ -87,7 +88,7 @@ struct Transfers {
 }  // namespace
 
 void offer_svm(Adapter& adapter) {
-  adapter.offer("svm_alloc", svm_alloc);
+  adapter.offer("svm_alloc", svm_alloc, {"mapped"});
   adapter.offer("svm_map", svm_map);
   Transfers<cl::CommandQueue>::offer(adapter);
   // enqueueMigrateSVM is declared, but casts away a const and so compiles for no argument.
