@@ -8,12 +8,11 @@ from c_steps import CSteps
 from clcompat.repro import claims
 from clcompat.repro.c_family import string, string_by_lines
 from clcompat.repro.orders import Counts, Key, times_applied
-from clcompat.repro.steps import Step
+from clcompat.repro.steps import BUILDING, Step
 from clcompat.repro.symbols import query_names
 from clcompat.repro.writing import Code, Plan, Source, laid_out
 from clcompat.wrappers.wrapper import Wrapper
 
-BUILDING = ("build_program", "create_built_program", "compile_program", "link_program")
 DEPRECATED_SINCE = {
     "1_1": r"clCreateImage[23]D|clEnqueue(Marker|Barrier)\(|clUnloadCompiler",
     "1_2": r"clCreateCommandQueue\(|clCreateSampler\(|clEnqueueTask",
@@ -64,7 +63,7 @@ class CWriter(CSteps):
             arguments = f"{program}, {device}, CL_PROGRAM_BUILD_LOG, sizeof build_log, build_log, NULL"
             self.do(f"if ({program}) clGetProgramBuildInfo({arguments});")
         codes = {name: number for number, name in query_names().items()}
-        self._counts[step.number] = counts = Counter()
+        counts = self._counts[step.number] = Counter[Key]()
         for line in code.statements:
             for function in re.findall(r"\b(cl[A-Z]\w+)\(", line)[:1]:
                 counts.update(
@@ -73,8 +72,9 @@ class CWriter(CSteps):
         return code
 
     def _asks_for_log(self) -> bool:
-        injected = (each["call"] for each in self._focus.injections)
-        return self._focus.op in BUILDING and "clGetProgramBuildInfo" in injected
+        planted = any(each["call"] == "clGetProgramBuildInfo" for each in self._focus.injections)
+        claimed = isinstance(self.plan.claim, claims.Mentions) and self.plan.claim.in_log
+        return self._focus.op in BUILDING and (planted or claimed)
 
     def _claim_in_c(self, calls: Counter[Key]) -> claims.Claim:
         """C has no exceptions, messages or warnings, and may not even make the call that fails in the wrapper."""
@@ -89,7 +89,7 @@ class CWriter(CSteps):
                 return claim
             case claims.Fails() if not failing:
                 return claim
-            case claims.Mentions() if self._asks_for_log():
+            case claims.Mentions(in_log=True):
                 return claim
         refused = [call.status for call in step.calls if call.status and not call.injected]
         codes = injected or tuple({step.failure.get("code", 0)} & set(refused))

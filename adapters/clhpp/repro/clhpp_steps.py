@@ -206,7 +206,8 @@ class ClhppSteps(CFamilyWriter):
         self.do(f"{kind} {self.new(step)}({given});")
 
     def same_object(self, step: Step) -> None:
-        self.code.value = f"({self.of(step, 'left')} == {self.of(step, 'right')})"
+        left, right = self.of(step, "left"), self.of(step, "right")
+        self.code.value = f"!({left} != {right})" if step.form == "negated" else f"({left} == {right})"
 
     def get_info(self, step: Step) -> None:
         method = f"{self.of(step, 'object')}.{QUERY_METHODS.get(step['function'], 'getInfo')}"
@@ -241,7 +242,8 @@ class ClhppSteps(CFamilyWriter):
             self.construct(step, context, f"{data}.begin()", f"{data}.end()", read_only, use_host)
         else:
             properties = ["std::vector<cl_mem_properties>()"] * (step.form == "with_properties")
-            self.construct(step, context, *properties, bits, step["size"], self.data(step))
+            # With two ints, the constructor from iterators would match too.
+            self.construct(step, context, *properties, bits, f"size_t{{{step['size']}}}", self.data(step))
 
     def create_sub_buffer(self, step: Step) -> None:
         region, bits = self.fresh("region"), flags(step.get("flags", 0), symbols.MEMORY_FLAGS)
@@ -337,13 +339,11 @@ class ClhppSteps(CFamilyWriter):
     # Programs and kernels
 
     def create_program(self, step: Step) -> None:
-        context, source = self.of(step, "context"), self.source_name(step, "source")
         if step.form == "pieces":
             pieces = braced(map(string, step["source"].splitlines(keepends=True)))
-            del self.sources[step["source"]]
-            self.construct(step, context, f"cl::Program::Sources{pieces}")
+            self.construct(step, self.of(step, "context"), f"cl::Program::Sources{pieces}")
         else:
-            self.construct(step, context, source, defaults=("false",))
+            self.construct(step, self.of(step, "context"), self.source_name(step, "source"), defaults=("false",))
 
     def bytes_of(self, kind: str, text: str) -> str:
         return f"std::vector<{kind}>{braced(memoryview(bytes.fromhex(text)).cast('b' if kind == 'char' else 'B'))}"
@@ -521,7 +521,8 @@ class ClhppSteps(CFamilyWriter):
         allocator, trait, size = self.fresh("allocator"), SVM_TRAITS[step["flags"]], step["size"]
         self.prepare(f"cl::SVMAllocator<char, cl::SVMTrait{trait}<>> {allocator}({self.of(step, 'context')});")
         # Coarse-grained memory would be mapped on the default queue, which is not this context's.
-        allocation = f"{allocator}.allocate({size}{', nullptr, /*map=*/false' * (trait == 'Coarse')})"
+        unmapped = trait == "Coarse" and step.form != "mapped"
+        allocation = f"{allocator}.allocate({size}{', nullptr, /*map=*/false' * unmapped})"
         freeing = f"[&](char* first) {{ {allocator}.deallocate(first, {size}); }}"
         self.do(f"std::shared_ptr<char> {self.new(step)}({allocation}, {freeing});")
         self.code.value = f"({self.of(step, 'id')} != nullptr)"

@@ -47,7 +47,9 @@ class ClhppWriter(ClhppSteps):
         body = self.body()
         printing, condition = self._verdict()
         ending = [*printing, *self.removal_of_files(), f"return {condition} ? 1 : 0;" if condition else "return 0;"]
-        main = "\n".join(laid_out(["cl_int status = CL_SUCCESS;", *body, *ending], 2))
+        if any("status" in line for line in body + ending):
+            body.insert(0, "cl_int status = CL_SUCCESS;")
+        main = "\n".join(laid_out(body + ending, 2))
         own = [DESCRIBE] * ("describe(" in main)
         parts = [f"static const std::string {name} ={long_string(text)};\n" for text, name in self.sources.items()]
         parts += [*self.helpers("".join([main, *own])), *own]

@@ -190,7 +190,8 @@ class PyOpenCLSteps(Writer):
         self.do(f"{copy} = {original}" + f".from_int_ptr({original}.int_ptr)" * (step.form == "raw"))
 
     def same_object(self, step: Step) -> None:
-        self.give("same", f"{self.handle(step, 'left')} == {self.handle(step, 'right')}")
+        left, right = self.handle(step, "left"), self.handle(step, "right")
+        self.give("same", f"int(not {left} != {right})" if step.form == "negated" else f"int({left} == {right})")
 
     def get_info(self, step: Step) -> None:
         constants, method, prefix = GETTERS[step["function"]]
@@ -211,6 +212,8 @@ class PyOpenCLSteps(Writer):
 
     def create_buffer(self, step: Step) -> None:
         context, bits, data = self.of(step, "context"), flags(step["flags"], symbols.MEMORY_FLAGS), self.data(step)
+        if "USE_HOST_PTR" in bits and any(each.op == "release" for each in self.plan.steps):
+            self.code.afterwards = [f"del {data}  # The buffer is to keep it alive."]
         if step.form == "typed":
             allocator = f"lambda size: cl.Buffer({listed([context, bits, 'size', *named(hostbuf=data)])})"
             self.make(step, "cl_array.Array", context, step["size"] // 4, "np.int32", *named(allocator=allocator))
@@ -273,7 +276,7 @@ class PyOpenCLSteps(Writer):
 
     def copy_buffer(self, step: Step) -> None:
         span = named(byte_count=step["size"], src_offset=step["source_offset"], dst_offset=step["target_offset"])
-        self.copy(step, *[] if step.form == "whole" else span)
+        self.copy(step, *[] if step.form in ("whole", "shorter") else span)
 
     def fill_buffer(self, step: Step) -> None:
         if step.form == "range":
@@ -495,8 +498,8 @@ class PyOpenCLSteps(Writer):
         self.enqueue(step, "cl.enqueue_copy", *ends, "is_blocking=False")
 
     def svm_fill(self, step: Step) -> None:
-        pattern = self.host("pattern", step["pattern"])
-        self.enqueue(step, "cl.enqueue_svm_memfill", self.svm_at(step, step["size"]), pattern)
+        start, pattern = self.region(step["svm"], step["offset"]), self.host("pattern", step["pattern"])
+        self.enqueue(step, "cl.enqueue_svm_memfill", start, pattern, *named(byte_count=step["size"]))
 
     def svm_map(self, step: Step) -> None:
         arguments = self.of(step, "queue"), flags(step["flags"], symbols.MAP_FLAGS)

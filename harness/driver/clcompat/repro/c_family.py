@@ -30,7 +30,6 @@ static void on_signal(int number) {
 static void catch_crash_or_hang(unsigned seconds) {
   const int signals[] = {SIGSEGV, SIGABRT, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGALRM};
   for (size_t i = 0; i < sizeof signals / sizeof *signals; ++i) signal(signals[i], on_signal);
-  fflush(stdout);
   alarm(seconds);
 }
 """
@@ -71,7 +70,8 @@ def filling_loops(name: str, data: Elements) -> list[str]:
         return loops
     if data.stride:
         term = {1: "+ i", -1: "- i"}.get(data.stride, f"+ i * {data.stride}LL")
-        return [f"for (int i = 0; i < {len(data)}; ++i) {name}[i] = {data.values[0]} {term};"]
+        element = f"{data.values[0]} {term}".removeprefix("0 + ")
+        return [f"for (int i = 0; i < {len(data)}; ++i) {name}[i] = {element};"]
     return []
 
 
@@ -83,7 +83,7 @@ class CFamilyWriter(Writer):
         ("signal.h", r"\bsignal\("),
         ("stdio.h", r"printf\(|puts\("),
         ("stdlib.h", r"\bexit\(|alloc\(|mkdtemp\("),
-        ("string.h", r"\b(str|mem)[a-z]+\("),
+        ("string.h", r"\b(strlen|strcmp|strstr|memcpy)\("),
         ("sys/stat.h", r"\bmkdir\("),
         ("unistd.h", r"\b(alarm|chdir)\("),
     )
@@ -106,6 +106,8 @@ class CFamilyWriter(Writer):
 
     def announce(self) -> list[str]:
         lines = [f"puts({string('expected: ' + self.claim.expected)});"]
+        if isinstance(self.claim, claims.Returns | claims.Balances):
+            lines.append("fflush(stdout);")
         if isinstance(self.claim, claims.Returns):
             lines.append(f"catch_crash_or_hang({self.plan.hang_seconds});")
         return lines

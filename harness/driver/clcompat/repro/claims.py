@@ -71,6 +71,8 @@ class Mentions(Claim):
     """If the step fails, the failure holds one of these texts."""
 
     texts: tuple[str, ...]
+    # The text is part of the build log, which C can ask for too.
+    in_log: bool = False
 
     @property
     def expected(self) -> str:

@@ -75,17 +75,24 @@ def _command_lines(command: str) -> list[str]:
         if line.strip() and len(line + word) > COLUMNS - 2:
             lines.append(line + "\\")
             line = "      "
-        line += word
-        while len(line) > COLUMNS - 2:
-            head, line = line[: COLUMNS - 2], line[COLUMNS - 2 :]
-            if len(re.findall("'", head + "".join(lines))) % 2:
-                head, line = head + "'", "'" + line
-            lines.append(head + "\\")
+        quote = ""
+        for letter in word:
+            if len(line) >= COLUMNS - 2:
+                # Between single quotes, a backslash would stay a backslash.
+                pause = "'" if quote == "'" else ""
+                lines.append(f"{line}{pause}\\")
+                line = pause
+            line += letter
+            quote = "" if letter == quote else quote or (letter if letter in "'\"" else "")
         line += " "
     return [*lines, line.rstrip()]
 
 
 def _log_lines(line: str) -> list[str]:
+    if re.fullmatch(r"https?://\S+", line) and len(line) > COLUMNS - 4:
+        # Mail readers join an address again if it stands in angle brackets.
+        head, _, tail = line.rpartition("/")
+        return _log_lines(f"<{head}/") + _log_lines(f"{tail}>")
     indented = textwrap.wrap(line, COLUMNS, initial_indent=" " * 4, subsequent_indent=" " * 8, break_on_hyphens=False)
     return indented or [""]
 
@@ -108,7 +115,8 @@ def _as_text(block: Block) -> Iterator[str]:
 
 def _escaped(text: str) -> str:
     """Markup, mentions and references to issues all stay text."""
-    return re.sub(r"[\\`*\[\]<>|~&#@$]|(?<![^\W_])_|_(?![^\W_])|^[-+=]", r"\\\g<0>", _prose(text))
+    escaped = re.sub(r"[\\`*\[\]<>|~&$]|(?<![^\W_])_|_(?![^\W_])|^[-+=#]", r"\\\g<0>", _prose(text))
+    return re.sub(r"[@#](?=\w)|:(?=//)|www(?=\.)", r"\g<0>&#8203;", escaped)
 
 
 def _as_markdown(block: Block) -> str:

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 import msgspec
 
-from clcompat import suites
+from clcompat import home, suites
+from clcompat.devices import capabilities
 from clcompat.devices.device import Device
 from clcompat.repro.steps import Transcript, read_transcript
 from clcompat.suites import Event, SuitesError, SuitesProcess
@@ -12,7 +13,9 @@ from clcompat.wrappers.wrapper import Wrapper
 from clcompat_reports import model
 from clcompat_reports.blame import assign_blame
 from clcompat_reports.errors import UserError
+from clcompat_reports.policy_choice import read_policy
 from clcompat_reports.text import one_line
+from clcompat_reports.verdicts import Judge
 
 
 @dataclass(frozen=True)
@@ -26,6 +29,9 @@ class Finding:
     transcript: Transcript
     wrapper_version: str
     loader_path: str
+    # What the shipped baseline and the wrapper's documentation say of it, if anything.
+    known_cause: str
+    documented: str
 
     @property
     def control_passes(self) -> bool:
@@ -43,16 +49,49 @@ def find(test: model.Test, wrapper: Wrapper, control: Wrapper, device: Device, t
     in_control = None
     if test.counterpart and wrapper != control:
         in_control = _result(_run(test.counterpart, control, device, timeout, [])[1], test, control, device)
-    columns = [
-        model.Wrapper(id=each.name, adapter=each.adapter, title="", control=each == control)
-        for each in (wrapper, control)
-    ]
-    tests = [test, *([model.Test(in_control.test, test.suite)] if in_control and in_control.test != test.id else [])]
-    results = [result, *filter(None, [in_control])]
-    assign_blame(model.Run(parts=[], devices=[], wrappers=columns, rules={}, tests=tests, results=results))
     version = str(cell["greeting"].get("version", ""))
-    transcript = read_transcript(event.get("steps", []))
-    return Finding(test, wrapper, device, result, in_control, transcript, version, cell.get("loader", ""))
+    run = _as_run(test, [(control, ""), (wrapper, version)], device, [result, *filter(None, [in_control])])
+    assign_blame(run)
+    judge = Judge(run)
+    return Finding(
+        test=test,
+        wrapper=wrapper,
+        device=device,
+        result=result,
+        in_control=in_control,
+        transcript=read_transcript(event.get("steps", [])),
+        wrapper_version=version,
+        loader_path=cell.get("loader", ""),
+        known_cause=next((entry.reason for entry in judge.entries(result) if result.outcome in entry.outcome), ""),
+        documented=judge.documented(result),
+    )
+
+
+def _as_run(
+    test: model.Test, columns: list[tuple[Wrapper, str]], device: Device, results: list[model.Result]
+) -> model.Run:
+    """So that blame and the baseline work as they do in `clcompat run`."""
+    wrappers = {
+        wrapper.name: model.Wrapper(
+            id=wrapper.name,
+            adapter=wrapper.adapter,
+            title=wrapper.title,
+            version=version,
+            control=wrapper.manifest.control,
+            documented=wrapper.documented,
+        )
+        for wrapper, version in columns
+    }
+    counterparts = [model.Test(each.test, test.suite) for each in results if each.test != test.id]
+    return model.Run(
+        parts=[],
+        policy=read_policy("shipped", home.baselines()),
+        devices=[capabilities.describe(device)],
+        wrappers=list(wrappers.values()),
+        rules={},
+        tests=[test, *counterparts],
+        results=results,
+    )
 
 
 def _run(test: str, wrapper: Wrapper, device: Device, timeout: float, flags: list[str]) -> tuple[Event, Event]:

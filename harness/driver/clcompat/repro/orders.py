@@ -42,7 +42,7 @@ def orders(steps: list[Step], counts: Counts, last: int) -> list[Json]:
         taken: Counter[Key] = Counter()
         for injection in step.injections:
             key, action = key_of(injection), injection.get("action", "fail")
-            order = {name: injection[name] for name in ("call", "query", "action", "times") if name in injection}
+            order: Json = {name: injection[name] for name in ("call", "query", "action", "times") if name in injection}
             order |= {
                 "skip": passed[key] + injection.get("skip", 0),
                 _PARAMETERS[action]: injection[_PARAMETERS[action]],

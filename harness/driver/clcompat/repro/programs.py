@@ -93,7 +93,7 @@ class Program:
             if build := self.source.build:
                 status, _, errors = _run([*compiler(build[0]), *build[1:]], folder, os.environ, BUILD_SECONDS)
                 if status != 0:
-                    return Outcome(None, "did not build", _first_lines(errors))
+                    return Outcome(None, "did not build", _first_lines(_compiler_errors(errors)))
             own = {name: value.replace("{scratch}", scratch) for name, value in self.wrapper.environment.items()}
             environment = processes.extended(self.setting.device.environment() | self.setting.variables, own)
             # A clcompat that was started through a relative path must be found from the new folder too.
@@ -108,7 +108,7 @@ class Program:
 
     def _judged(self, status: int, output: str, errors: str) -> Outcome:
         if not self._uses_opencl:
-            output = "\n".join(line for line in errors.splitlines() if "error" in line)
+            output = _compiler_errors(errors)
         # Exit status 1 from an interpreter that cannot even start the program is no verdict.
         reached_step = "expected: " in output or not self._uses_opencl
         if status not in (0, 1) or not reached_step:
@@ -145,6 +145,10 @@ def _run(words: list[str], folder: Path, environment: Mapping[str, str], seconds
         status = processes.end(processes.spawn([*shell, *words], environment, output), seconds)
         texts = [os.pread(file.fileno(), 1 << 16, 0).decode(errors="replace") for file in (output, errors)]
     return status, texts[0], texts[1]
+
+
+def _compiler_errors(messages: str) -> str:
+    return "\n".join(line for line in messages.splitlines() if "error" in line) or messages
 
 
 def _problems_in(explanation: str) -> str:

@@ -1,6 +1,5 @@
 """What the report of a finding says."""
 
-import fnmatch
 import shlex
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -68,9 +67,8 @@ def _expectation(reproduction: Reproduction) -> Iterator[Block]:
         yield f"Rule {name} ({rule.level}), from {origin}: {rule.says} {rule.why}"
         if rule.link:
             yield Verbatim(rule.link)
-    for documented in finding.wrapper.documented:
-        if any(fnmatch.fnmatch(finding.test.id, pattern) for pattern in documented.tests):
-            yield f"The wrapper documents this behaviour, so changing it is only recommended: {documented.reason}"
+    if finding.documented:
+        yield f"The wrapper documents this behaviour, so changing it is only recommended: {finding.documented}"
 
 
 def _events(reproduction: Reproduction) -> Iterator[Block]:
@@ -116,6 +114,8 @@ def whose_fault(reproduction: Reproduction) -> str:
         )
     else:
         verdict = "Undetermined: neither the plain C API nor the observed calls tell the wrapper and the driver apart."
+    if finding.known_cause:
+        verdict += f" The known cause: {finding.known_cause.rstrip('.')}."
     if reproduction.programs and not reproduction.agrees_with_test:
         verdict += " The programs below do not bear this out, so look at them before you post this."
     return verdict

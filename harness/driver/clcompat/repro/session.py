@@ -14,13 +14,14 @@ from clcompat.adapter import AdapterError
 from clcompat.devices import capabilities, discovery
 from clcompat.devices.device import Device
 from clcompat.names import unknown_name
-from clcompat.repro import report, symptoms
+from clcompat.repro import report
 from clcompat.repro.document import report_files
 from clcompat.repro.finding import Finding, find
 from clcompat.repro.programs import Program
 from clcompat.repro.reduction import Reduced, reduce
 from clcompat.repro.replay import Setting, replay
 from clcompat.repro.report import Reproduction
+from clcompat.repro.symptoms import symptoms
 from clcompat.repro.writing import Inexpressible, Plan, writer_for
 from clcompat.wrappers import building, catalog
 from clcompat.wrappers.wrapper import Wrapper
@@ -99,8 +100,7 @@ def _reduced(finding: Finding, control: Wrapper, timeout: float) -> Reduced | No
     oracle = control if finding.control_passes else None
     in_c = partial(replay, oracle, setting) if oracle else None
     try:
-        candidates = symptoms.candidates(finding.transcript, finding.result.outcome, in_c)
-        return reduce(steps, candidates, finding.wrapper, oracle, setting)
+        return reduce(symptoms(finding.transcript, finding.result.outcome, in_c), finding.wrapper, oracle, setting)
     except AdapterError as error:
         raise UserError(f"an adapter {error}") from None
 
@@ -141,7 +141,7 @@ def _summary(reproduction: Reproduction, folder: Path) -> Iterator[str]:
     finding, reduced = reproduction.finding, reproduction.reduced
     yield f"{reproduction.title} on {finding.device.id}."
     if reduced:
-        yield f"The fault needs {len(reduced.steps)} of the test's {count(len(finding.transcript.steps), 'step')}."
+        yield f"The test's {count(len(finding.transcript.steps), 'step')} come down to {len(reduced.steps)}."
         yield from filter(None, [report.simulation(reduced)])
     yield from reproduction.notes
     for program, outcome in zip(reproduction.programs, reproduction.outcomes, strict=True):

@@ -5,7 +5,7 @@ import struct
 from dataclasses import replace
 
 from clcompat.repro.literals import SHORT, elements
-from clcompat.repro.steps import Step
+from clcompat.repro.steps import WRITE_FILE, Step
 
 # At the top level of the project's sources, a kernel is one line, or ends with a brace at the start of one.
 _KERNEL = re.compile(r"^(?:__)?kernel\b[^{]*?\bvoid (\w+)\([^{]*\{(?:.*\}\n|.*\n(?:.*\n)*?\}\n)", re.M)
@@ -14,7 +14,12 @@ _KERNEL = re.compile(r"^(?:__)?kernel\b[^{]*?\bvoid (\w+)\([^{]*\{(?:.*\}\n|.*\n
 def simplified(steps: list[Step], *, keep_data: bool) -> list[Step]:
     kernels = {step["name"] for step in steps if step.op == "create_kernel"}
     keep_data |= any(step.op == "launch" for step in steps)
-    return [replace(step, request=step.request | _changes(step, kernels, keep_data)) for step in steps]
+    texts = " ".join(str(step.get("source", step.get("text", ""))) for step in steps)
+    # A file in a folder of its own may be there to make the folder.
+    needed = (
+        step for step in steps if step.op != WRITE_FILE or step["path"].count("/") > 1 or step["path"][2:] in texts
+    )
+    return [replace(step, request=step.request | _changes(step, kernels, keep_data)) for step in needed]
 
 
 def _changes(step: Step, kernels: set[str], keep_data: bool) -> dict[str, object]:

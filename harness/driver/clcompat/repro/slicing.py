@@ -24,6 +24,8 @@ class Slicer:
     def __init__(self, steps: list[Step], last: int) -> None:
         self.steps = [step for step in steps if step.number <= last]
         self._later = [step for step in steps if step.number > last]
+        self._several_queues = len({step["queue"] for step in self.steps if step.is_command}) > 1
+        self._needed: dict[Step, list[Step]] = {}
         self._makers = {made: step for step in self.steps for made in step.makes}
 
     def closure(self, roots: Iterable[Step]) -> list[Step]:
@@ -31,7 +33,9 @@ class Slicer:
         while pending:
             if (step := pending.pop()) not in kept:
                 kept.add(step)
-                pending += self._needs(step)
+                if step not in self._needed:
+                    self._needed[step] = list(self._needs(step))
+                pending += self._needed[step]
         return [step for step in self.steps if step in kept]
 
     def related(self, roots: list[Step]) -> list[Step]:
@@ -44,6 +48,11 @@ class Slicer:
             if grown == kept:
                 return kept
             kept = grown
+
+    def loose(self, kept: list[Step]) -> list[Step]:
+        """Those that no other one needs."""
+        needed = {each for step in kept for each in self.closure([step]) if each is not step}
+        return [step for step in kept if step not in needed]
 
     def ending(self, kept: list[Step]) -> list[Step]:
         """What must follow `kept`, so that the process does not exit with commands still waiting or running."""
@@ -62,7 +71,7 @@ class Slicer:
     def _needs(self, step: Step) -> Iterator[Step]:
         used = set(step.uses)
         yield from (self._makers[each] for each in used if each in self._makers)
-        several_queues = len({each["queue"] for each in self.steps if each.is_command}) > 1
+        needs_order = step.op == "host_data" or (self._several_queues and step.is_command)
         # A kernel that finds other data in its buffers may use it to index beyond them.
         inputs = {each for each in used if step.op == "launch" and self._made_by(each, _MEMORY_MAKERS)}
         for other in self.steps:
@@ -73,7 +82,7 @@ class Slicer:
             prepares_program = other.op in ("build_program", "compile_program") and other["program"] in used
             sets_arguments = step.op == "launch" and not step["args"] and other.get("kernel") == step["kernel"]
             writes_input = other.is_command and inputs & set(other.uses) and not only_observes(other)
-            orders = other.op in _SYNCHRONISING and (step.op == "host_data" or (several_queues and step.is_command))
+            orders = other.op in _SYNCHRONISING and needs_order
             restarts = other.op == RESTART and step.op == "open_platform"
             assigns = other.form == "assign" and other["id"] in used
             if any([prepares_program and other.op != step.op, sets_arguments, writes_input, orders, restarts, assigns]):

@@ -13,6 +13,7 @@ Json = dict[str, Any]
 
 # Steps that are not requests to the adapter.
 WRITE_FILE, RESTART, EXIT = "write_file", "restart", "exit"
+BUILDING = ("build_program", "create_built_program", "compile_program", "link_program")
 
 _OBJECT_KEYS = (
     *("platform", "device", "devices", "context", "queue", "object", "left", "right", "buffer", "buffers", "mapping"),

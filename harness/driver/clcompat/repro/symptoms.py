@@ -3,9 +3,12 @@
 import itertools
 import re
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 
 from clcompat.repro import claims
 from clcompat.repro.claims import Claim, comparable
+from clcompat.repro.restatements import Symptom, with_foreign_event, with_real_log
+from clcompat.repro.slicing import Slicer
 from clcompat.repro.steps import FailedCheck, Step, Transcript, by_number, matches
 from clcompat.repro.symbols import status_codes
 from clcompat.trace.records import Call
@@ -22,23 +25,33 @@ _ALGORITHMS: dict[tuple[str, str], Callable[[list[int]], int | list[int]]] = {
 }
 
 
-def candidates(transcript: Transcript, outcome: str, control: Control | None) -> Iterator[Claim]:
-    """Claims that the transcript breaks, the likeliest to be the test's own first."""
+def symptoms(transcript: Transcript, outcome: str, control: Control | None) -> Iterator[Symptom]:
+    """The likeliest to be the test's own comes first."""
     steps = transcript.steps
     if outcome != "fail":
         lost = next((step for step in steps if step.reply is None), steps[-1])
-        yield claims.Returns(lost.number, hangs=outcome == "timeout")
+        yield Symptom(claims.Returns(lost.number, hangs=outcome == "timeout"), steps)
         return
     for check in transcript.failed_checks:
+        if "awaited(" in check.message:
+            yield from (with_foreign_event(steps, step) for step in check.before if step.get("wait"))
+            continue
         for claim in _claims_of(check, control):
             # Whether references balance is only known once a process has ended.
             if isinstance(claim, claims.Balances) or claim.is_broken(steps):
-                yield claim
+                yield from _restated(claim, steps, control)
+                yield Symptom(claim, steps)
     # A failure that the case did not expect ends it without a failed check.
-    if (last := _latest_first(steps))[0].failure:
-        yield claims.Succeeds(last[0].number)
-    elif not transcript.failed_checks:
-        yield from (claims.Succeeds(step.number) for step in reversed(steps) if step.failure)
+    unexpected = _latest_first(steps)[:1] if transcript.failed_checks else reversed(steps)
+    yield from (Symptom(claims.Succeeds(step.number), steps) for step in unexpected if step.failure)
+
+
+def _restated(claim: Claim, steps: list[Step], control: Control | None) -> Iterator[Symptom]:
+    build = claim.focus(steps)
+    if control and isinstance(claim, claims.Mentions) and claim.in_log and len(build.injections) == 1:
+        in_c = control([replace(step, injections=()) for step in Slicer(steps, build.number).closure([build])])
+        log = "".join(step.failure.get("log") or "" for step in in_c)
+        yield from filter(None, [with_real_log(steps, build, log)])
 
 
 def _latest_first(steps: list[Step]) -> list[Step]:
@@ -64,7 +77,8 @@ def _claims_of(check: FailedCheck, control: Control | None) -> Iterator[Claim]:
     elif "uninitialised memory" in message and failed:
         yield claims.Gives(failed[0].number, failed[0].failure["value"], is_wrong=True, reason="uninitialised memory")
     elif failed and (texts := _wanted_texts(message)):
-        yield claims.Mentions(failed[0].number, texts)
+        planted = any(each["call"] == "clGetProgramBuildInfo" for each in failed[0].injections)
+        yield claims.Mentions(failed[0].number, texts, in_log=planted)
     elif ".warnings" in message:
         yield from (claims.RaisesNoWarning(step.number) for step in steps if step.warnings)
     elif part := re.search(r"\.(type|message)\b", message):

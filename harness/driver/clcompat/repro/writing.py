@@ -28,6 +28,7 @@ _ANSWER_KINDS = {
     "QUEUE": "queue",
     "PROGRAM": "program",
 }
+_PART_BEGINNINGS = ("create_program", "create_built_program", "write_file")
 _NAMES = {"create_sub_buffer": "sub_buffer", "create_sub_devices": "sub_device", "link_program": "linked"}
 
 
@@ -76,6 +77,7 @@ class Code:
     # Host data and the like, which cannot fail.
     preparation: list[str] = field(default_factory=list)
     statements: list[str] = field(default_factory=list)
+    afterwards: list[str] = field(default_factory=list)
     # An expression for the step's value.
     value: str = ""
 
@@ -111,14 +113,16 @@ class Writer:
 
     def body(self) -> list[str]:
         lines: list[str] = []
-        for step in self.plan.steps:
+        for previous, step in zip(["", *(each.op for each in self.plan.steps)], self.plan.steps, strict=False):
             code = self.translate(step)
             if step.number == self.claim.step:
                 lines += ["", *code.preparation, *self.announce()]
                 self.value = code.value
             else:
-                lines += [""] * (step.op in ("create_program", "write_file")) + code.preparation
+                begins_part = step.op in _PART_BEGINNINGS and previous not in _PART_BEGINNINGS
+                lines += [""] * begins_part + code.preparation
             lines += self.attempt(step, code.statements) if self.attempting else code.statements
+            lines += code.afterwards
         return lines
 
     def translate(self, step: Step) -> Code:
