@@ -17,7 +17,7 @@ endif()
 
 set(home "${packages}/clcompat/_home")
 install(TARGETS ${home_targets} RUNTIME DESTINATION "${home}" LIBRARY DESTINATION "${home}")
-install(DIRECTORY adapters kernels harness/profiles DESTINATION "${home}" USE_SOURCE_PERMISSIONS ${not_sources})
+install(DIRECTORY adapter-kit adapters kernels harness/profiles DESTINATION "${home}" USE_SOURCE_PERMISSIONS ${not_sources})
 install(DIRECTORY harness/opencl harness/protocol DESTINATION "${home}/harness" ${not_sources})
 install(DIRECTORY ci/baselines DESTINATION "${home}/ci")
 install(FILES suites/rules.toml DESTINATION "${home}/suites")
