@@ -1,0 +1,84 @@
+"""Finds a test that catches a fault: one that passes without it, and fails with it with the wrapper blamed."""
+
+import msgspec
+from faults import CONTROL, planted, shipped
+
+from clcompat import rules, suites
+from clcompat_reports import model
+from clcompat_reports.blame import assign_blame
+from clcompat_reports.errors import UserError
+
+
+class Hunt:
+    def __init__(self, device, tests, timeout):
+        self._device = device
+        self._tests = {test.id: test for test in tests}
+        self._timeout = timeout
+        self._rules = rules.load()
+        self._sound = {}
+
+    def level(self, test):
+        return self._rules[self._tests[test].rules[0]].level
+
+    def expect(self, tests_by_fault):
+        """Runs the sound side of these tests ahead, with one process for each adapter."""
+        for host in dict.fromkeys(fault.host for fault in tests_by_fault):
+            tests = [test for fault, test in tests_by_fault.items() if fault.host == host and test in self._tests]
+            self._without_fault(host, tests)
+            self._without_fault(CONTROL, filter(None, (self._tests[test].counterpart for test in tests)))
+
+    def catch(self, fault, test):
+        """The result by which this test, run alone, catches the fault, or None."""
+        if test not in self._tests or self._without_fault(fault.host, [test])[0].outcome != "pass":
+            return None
+        (result,) = self._run(planted(fault.host, fault.name), "faulty", [test])
+        return result if self._blames_wrapper(result) else None
+
+    def search(self, fault, tests):
+        """Goes through the fault's own suite, then the others, and stops after the first suite that catches it."""
+        for suite in dict.fromkeys([fault.suite, *(test.suite for test in tests)]):
+            weak = None
+            for result in self._catches_in([test.id for test in tests if test.suite == suite], fault):
+                # A recommended rule does not gate, and a hang is slow to repeat.
+                if self.level(result.test) == "required" and result.outcome != "timeout":
+                    return result
+                weak = weak or result
+            if weak:
+                return weak
+        return None
+
+    def _catches_in(self, tests, fault):
+        passing = [result.test for result in self._without_fault(fault.host, tests) if result.outcome == "pass"]
+        for result in self._run(planted(fault.host, fault.name), "faulty", passing):
+            # A test that fails only after what earlier tests left behind has not caught anything.
+            if self._blames_wrapper(result) and (alone := self.catch(fault, result.test)):
+                yield alone
+
+    def _blames_wrapper(self, result):
+        if result.outcome not in model.FAILURES:
+            return False
+        test = self._tests[result.test]
+        results = [result, *self._without_fault(CONTROL, filter(None, [test.counterpart]))]
+        control = model.Wrapper(id=CONTROL, adapter=CONTROL, title=CONTROL, control=True)
+        tests = [test, *(self._tests[each.test] for each in results[1:])]
+        assign_blame(model.Run(parts=[], devices=[], wrappers=[control], rules={}, tests=tests, results=results))
+        return result.blame == "wrapper"
+
+    def _without_fault(self, host, tests):
+        tests = list(dict.fromkeys(tests))
+        new = [test for test in tests if (host, test) not in self._sound]
+        for result in self._run(shipped(host) if host == CONTROL else planted(host), host, new):
+            self._sound[host, result.test] = result
+        return [self._sound[host, test] for test in tests]
+
+    def _run(self, wrapper, column, tests):
+        if not tests:
+            return
+        with suites.SuitesProcess(wrapper, self._device, tests, self._timeout) as process:
+            for event in process.events():
+                if event["event"] == "unavailable":
+                    fault = wrapper.environment.get("SEEDED_FAULT") or "no fault"
+                    raise UserError(f"{wrapper.name} does not start with {fault}: {event['message']}")
+                if event["event"] == "result":
+                    place = {"suite": self._tests[event["test"]].suite, "wrapper": column, "device": self._device.id}
+                    yield msgspec.convert(event | place, model.Result)

@@ -1,0 +1,10 @@
+cmake_minimum_required(VERSION 3.25)
+project(clcompat-seeded-layer LANGUAGES CXX)
+
+file(GLOB faults CONFIGURE_DEPENDS faults/*.cpp)
+add_library(seeded MODULE layer.cpp ${faults})
+set_target_properties(seeded PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+target_compile_features(seeded PRIVATE cxx_std_20)
+target_compile_definitions(seeded PRIVATE CL_TARGET_OPENCL_VERSION=300)
+target_compile_options(seeded PRIVATE -Wall -Wextra)
+target_link_options(seeded PRIVATE "LINKER:-z,nodelete")
