@@ -35,6 +35,11 @@ CHECK(buffer_access_flags, 120) {
   EXPECT_STATUS(CL_INVALID_VALUE, buffer_with(CL_MEM_HOST_READ_ONLY | CL_MEM_HOST_NO_ACCESS));
 }
 
+CHECK(buffer_host_pointer_flags, 100) {
+  clCreateBuffer(context, CL_MEM_USE_HOST_PTR | CL_MEM_COPY_HOST_PTR, 64, host, &status);
+  EXPECT("CL_MEM_USE_HOST_PTR with CL_MEM_COPY_HOST_PTR", CL_INVALID_VALUE, status);
+}
+
 CHECK(sub_buffer_access_flags, 120) {
   EXPECT_STATUS(CL_INVALID_VALUE, child_under(CL_MEM_READ_WRITE, CL_MEM_READ_ONLY));
   EXPECT_STATUS(CL_INVALID_VALUE, child_under(CL_MEM_READ_ONLY, CL_MEM_WRITE_ONLY));
@@ -54,6 +59,18 @@ CHECK(misaligned_sub_buffer, 110) {
   EXPECT_STATUS(CL_MISALIGNED_SUB_BUFFER_OFFSET, sub_buffer(new_buffer(0, 256), 0, 4, 64));
 }
 
+CHECK(sub_buffer_past_the_end, 110) {
+  const size_t step = alignment();
+  EXPECT_STATUS(CL_INVALID_VALUE, sub_buffer(new_buffer(0, 2 * step), 0, step, step + 4));
+}
+
+CHECK(nested_sub_buffer, 110) {
+  const size_t step = alignment();
+  cl_mem outer = sub_buffer(new_buffer(0, 4 * step), 0, step, 3 * step);
+  must(status);
+  EXPECT_STATUS(CL_INVALID_MEM_OBJECT, sub_buffer(outer, 0, step, step));
+}
+
 CHECK(overlapping_sub_buffers, 120) {
   const size_t step = alignment();
   cl_mem parent = new_buffer(0, 3 * step);
@@ -67,6 +84,14 @@ CHECK(overlapping_sub_buffers, 120) {
 CHECK(fill_pattern_size, 120) {
   EXPECT("pattern of 3 bytes", CL_INVALID_VALUE,
          clEnqueueFillBuffer(queue, new_buffer(0, 256), host, 3, 0, 12, 0, NULL, NULL));
+}
+
+CHECK(fill_alignment, 120) {
+  cl_mem buffer = new_buffer(0, 256);
+  EXPECT("6 bytes with a pattern of 4", CL_INVALID_VALUE,
+         clEnqueueFillBuffer(queue, buffer, host, 4, 0, 6, 0, NULL, NULL));
+  EXPECT("offset 2 with a pattern of 4", CL_INVALID_VALUE,
+         clEnqueueFillBuffer(queue, buffer, host, 4, 2, 8, 0, NULL, NULL));
 }
 
 CHECK(invalidating_map, 120) {

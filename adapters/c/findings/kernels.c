@@ -22,10 +22,10 @@ static long group_info(cl_kernel kernel, cl_kernel_work_group_info query) {
   return value;
 }
 
-static size_t widest_group(void) {
+static size_t most_items(int dimension) {
   size_t sizes[8];
   must(clGetDeviceInfo(device, CL_DEVICE_MAX_WORK_ITEM_SIZES, sizeof sizes, sizes, NULL));
-  return sizes[0];
+  return sizes[dimension];
 }
 
 CHECK(null_value_argument, 100) {
@@ -62,8 +62,16 @@ CHECK(overflowing_offset, 110) {
          clEnqueueNDRangeKernel(queue, ready(touch), 1, &offset, &(size_t){4}, &(size_t){1}, 0, NULL, NULL));
 }
 
+CHECK(dimension_above_its_limit, 100) {
+  cl_kernel kernel = ready(touch);
+  const size_t sizes[] = {1, 1, most_items(2) + 1};
+  if (sizes[2] > (size_t)group_info(kernel, CL_KERNEL_WORK_GROUP_SIZE)) skip("the group is too large in total as well");
+  EXPECT("one more than CL_DEVICE_MAX_WORK_ITEM_SIZES[2]", CL_INVALID_WORK_ITEM_SIZE,
+         clEnqueueNDRangeKernel(queue, kernel, 3, NULL, sizes, sizes, 0, NULL, NULL));
+}
+
 CHECK(group_above_the_device_limit, 100) {
-  const size_t sizes[] = {widest_group(), device_number(CL_DEVICE_MAX_WORK_GROUP_SIZE) / widest_group() + 1};
+  const size_t sizes[] = {most_items(0), device_number(CL_DEVICE_MAX_WORK_GROUP_SIZE) / most_items(0) + 1};
   EXPECT("a row more than CL_DEVICE_MAX_WORK_GROUP_SIZE", CL_INVALID_WORK_GROUP_SIZE,
          clEnqueueNDRangeKernel(queue, ready(touch), 2, NULL, sizes, sizes, 0, NULL, NULL));
 }
@@ -71,7 +79,7 @@ CHECK(group_above_the_device_limit, 100) {
 CHECK(group_above_the_kernel_limit, 100) {
   cl_kernel kernel = ready(touch);
   const size_t size = 2 * group_info(kernel, CL_KERNEL_WORK_GROUP_SIZE);
-  if (size > widest_group() || size > device_number(CL_DEVICE_MAX_WORK_GROUP_SIZE)) skip("the device's limit is lower");
+  if (size > most_items(0) || size > device_number(CL_DEVICE_MAX_WORK_GROUP_SIZE)) skip("the device's limit is lower");
   const cl_int result = launch(kernel, size, size);
   report("twice CL_KERNEL_WORK_GROUP_SIZE", "CL_INVALID_WORK_GROUP_SIZE or CL_OUT_OF_RESOURCES", result,
          result == CL_INVALID_WORK_GROUP_SIZE || result == CL_OUT_OF_RESOURCES);

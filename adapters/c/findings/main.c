@@ -48,8 +48,15 @@ void must(cl_int result) {
   _exit(cannot_run);
 }
 
+// The checks end with _exit, so only a driver comes here.
+static void report_exit(void) {
+  puts("  FAULT the driver called exit");
+  _exit(fault);
+}
+
 static _Noreturn void run_here(const struct check* check) {
   alarm(seconds_allowed);
+  atexit(report_exit);
   must(clGetPlatformIDs(1, &platform, NULL));
   must(clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 1, &device, NULL));
   if (device_version() < check->needs_version) skip("the device's OpenCL version is too old");

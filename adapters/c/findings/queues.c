@@ -19,6 +19,12 @@ static cl_event finished_write(void) {
   return event;
 }
 
+static cl_event user_event(void) {
+  cl_event event = clCreateUserEvent(context, &status);
+  must(status);
+  return event;
+}
+
 static void queue_with(cl_command_queue_properties bits) {
   if (device_version() < 200) {
     clCreateCommandQueue(context, device, bits, &status);
@@ -38,6 +44,12 @@ CHECK(default_device_queue, 210) {
   cl_command_queue answer = NULL;
   EXPECT("CL_QUEUE_DEVICE_DEFAULT", CL_SUCCESS,
          clGetCommandQueueInfo(queue, CL_QUEUE_DEVICE_DEFAULT, sizeof(cl_command_queue), &answer, NULL));
+}
+
+CHECK(enqueue_capabilities_size, 300) {
+  size_t size = 0;
+  must(clGetDeviceInfo(device, CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES, 0, NULL, &size));
+  EXPECT("size of CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES", 8, size);
 }
 
 CHECK(objects_of_another_context, 110) {
@@ -68,10 +80,30 @@ CHECK(callback_on_finished_event, 110) {
   EXPECT("calls within 3 s", 1, callbacks);
 }
 
+CHECK(enqueued_wait, 100) {
+  cl_event event = finished_write();
+  EXPECT("clEnqueueWaitForEvents", CL_SUCCESS, clEnqueueWaitForEvents(queue, 1, &event));
+}
+
+CHECK(user_event_set_twice, 110) {
+  cl_event event = user_event();
+  must(clSetUserEventStatus(event, CL_COMPLETE));
+  EXPECT("the second time", CL_INVALID_OPERATION, clSetUserEventStatus(event, CL_COMPLETE));
+}
+
+CHECK(user_event_set_to_running, 110) {
+  EXPECT("CL_RUNNING", CL_INVALID_VALUE, clSetUserEventStatus(user_event(), CL_RUNNING));
+}
+
+CHECK(wait_for_failed_event, 110) {
+  cl_event event = user_event();
+  must(clSetUserEventStatus(event, -1234));
+  EXPECT("wait", CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST, clWaitForEvents(1, &event));
+}
+
 CHECK(status_behind_failed_event, 110) {
   cl_mem buffer = new_buffer(0, 128);
-  cl_event gate = clCreateUserEvent(context, &status);
-  must(status);
+  cl_event gate = user_event();
   cl_event copied = NULL;
   must(clEnqueueCopyBuffer(queue, buffer, buffer, 0, 64, 64, 1, &gate, &copied));
   must(clSetUserEventStatus(gate, -1234));
