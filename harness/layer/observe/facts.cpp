@@ -106,6 +106,17 @@ json log_facts(Word program) {
   return facts;
 }
 
+// A query fails alike when it is unknown and when its answer does not fit.
+json query_facts(const Invocation& call) {
+  const int at = call.entry.answer_at;
+  // The second is a list of the caller's pointers, which the driver would write through.
+  if (call.arguments[at] == 0 || call.get("param_name") == CL_PROGRAM_BINARIES) return {};
+  const Answer answer(call.entry.function, std::span(call.arguments).first(at - 1), pose);
+  json facts;
+  if (answer.bytes().size() > call.arguments[at - 1]) facts["answer_size"] = answer.bytes().size();
+  return facts;
+}
+
 json facts_about_failure(const Invocation& call) {
   if (call.too_new != 0) return devices_facts({device_of(call)});
   if (call.refused && call.entry.function != Function::clEnqueueNDRangeKernel) return {};
@@ -118,6 +129,8 @@ json facts_about_failure(const Invocation& call) {
     case CL_INVALID_PROGRAM_EXECUTABLE:
       // The last is how a build that ran in the background is found to have failed.
       return log_facts(call.has("program") ? call.get("program") : 0);
+    case CL_INVALID_VALUE:
+      return call.entry.answer_at >= 0 ? query_facts(call) : json();
     case CL_LINK_PROGRAM_FAILURE:
       return log_facts(call.result);
     case CL_OUT_OF_RESOURCES:

@@ -1,10 +1,11 @@
 """Goes once through a program's calls, and collects what there is to say about them."""
 
+import re
 from collections import Counter
 from collections.abc import Hashable
 from dataclasses import dataclass, field
 
-from clcompat.trace.diagnosis.calls import explain_failure, explain_leniency, released_object
+from clcompat.trace.diagnosis.calls import bad_object, explain_failure, explain_leniency, released_object
 from clcompat.trace.diagnosis.endings import explain_leaks, explain_sudden_end, leaks_grow
 from clcompat.trace.diagnosis.explanation import Explanation
 from clcompat.trace.names import status_name
@@ -15,8 +16,6 @@ from clcompat.trace.watching import Run
 from clcompat_reports.text import count
 
 MOST_FINDINGS = 30
-# Programs try these to learn what there is, and expect some to fail.
-_PROBES = ("clGet", "clCreateContext")
 
 
 @dataclass
@@ -39,7 +38,7 @@ class Examination:
     launches: Counter[Device | None] = field(default_factory=Counter)
     reads: int = 0
     devices: dict[Device, None] = field(default_factory=dict)
-    failed_probes: int = 0
+    failed_probes: Counter[str] = field(default_factory=Counter)  # by function
     injected: bool = False  # some call was
     too_new: bool = False
     wrong_references: bool = False  # an object was leaked, or used after its last release
@@ -51,6 +50,12 @@ class Examination:
     @property
     def problems(self) -> list[Finding]:
         return [finding for finding in self.findings if finding.serious]
+
+
+def _is_probe(call: Call) -> bool:
+    """Programs try these to learn what there is, and expect some to fail."""
+    tried = call.name.startswith(("clGet", "clCreateContext")) and call.name != "clGetEventProfilingInfo"
+    return tried and not (call.too_new or call.injected)
 
 
 class _Examiner:
@@ -66,7 +71,9 @@ class _Examiner:
         self.objects = Objects()
         self.found: dict[Hashable, Finding] = {}
         self.last: Call | None = None
-        self.last_failed_probe: Finding | None = None
+        # By function: the last probe that failed, unless the program has gone on since.
+        self.failed_probes: dict[str, Finding] = {}
+        self.cramped_queries: dict[tuple[str, int], Finding] = {}  # until they are repeated with more room
         self.running_launch: Call | None = None
 
     def go_through_calls(self) -> None:
@@ -105,17 +112,27 @@ class _Examiner:
             self.examination.too_new = True
             title = f"{call.name} is newer than the OpenCL in use"
         explanation = explain_failure(call, self.objects)
-        if call.name.startswith(_PROBES) and not (call.too_new or call.injected) and "Profiling" not in call.name:
-            self.examination.failed_probes += 1
-            self.last_failed_probe = self._finding(title, explanation, call)
+        if call.facts.answer_size:
+            self.cramped_queries[call.name, call.args["param_name"]] = self._finding(title, explanation, call)
+        elif _is_probe(call) and not bad_object(call, self.objects):
+            self.examination.failed_probes[call.name] += 1
+            self.failed_probes[call.name] = self._finding(title, explanation, call)
         else:
+            self._blame_probes([name for name in self.failed_probes if not name.endswith("Info")])
             self._add(title, explanation, call)
+
+    def _blame_probes(self, names: list[str]) -> None:
+        """The program could not go on after these, so they were more than probes."""
+        self.examination.failed_probes -= Counter(names)
+        self.examination.findings += [self.failed_probes.pop(name) for name in names]
 
     def _see_success(self, call: Call) -> None:
         if explanation := explain_leniency(call, self.objects):
             self._add(f"{call.name} breaks a rule that other drivers enforce", explanation, call)
-        if self.last_failed_probe and not call.name.startswith(("clGet", "clRelease", "clFinish")):
-            self.last_failed_probe = None  # The program went on, so it will not have given up over that.
+        if self.failed_probes and not call.name.startswith(("clGet", "clRelease", "clFinish")):
+            self.failed_probes.clear()
+        if self.cramped_queries and call.args.get("param_value"):
+            self.cramped_queries.pop((call.name, call.args["param_name"]), None)
         if call.name in LAUNCHES:
             self.running_launch = call
             self.examination.launches[self.objects.device_of(call)] += 1
@@ -124,12 +141,12 @@ class _Examiner:
         self.examination.reads += call.name.startswith(("clEnqueueRead", "clEnqueueMap"))
 
     def _finding(self, title: str, explanation: Explanation, call: Call) -> Finding:
-        replay = self.slicer and self.slicer.up_to(call)
+        replay = self.slicer.up_to(call) if self.slicer else None
         return Finding(title, explanation, call, self.process, device=self.objects.device_of(call), replay=replay)
 
     def _add(self, title: str, explanation: Explanation, call: Call) -> None:
         # Sizes differ from one turn of a loop to the next, while the mistake stays the same.
-        key = (title, "".join(letter for letter in explanation.cause if not letter.isdigit()), explanation.log)
+        key = "knock-on" if explanation.knock_on else (title, re.sub(r"\b\d+", "", explanation.cause), explanation.log)
         if key in self.found:
             self.found[key].times += 1
         elif len(self.examination.findings) < MOST_FINDINGS:
@@ -142,27 +159,32 @@ class _Examiner:
         run, process, last = self.examination.run, self.process, self.last
         if last is None:
             return
+        self.examination.findings += self.cramped_queries.values()
         if process.header.pid in run.still_running:
             self.examination.limits.append(
                 f"Process {process.header.pid} is still running; its later calls are unseen."
             )
         elif process.stopped:
             self.examination.limits.append("The disk had no room for the whole trace, so the later calls are unseen.")
+        elif run.busy and not process.exited:
+            cause = f"It was still making OpenCL calls, the last of them {last.name}, so no single call hung."
+            explanation = Explanation(cause, "Give it more time, or look for a loop without end in the program.")
+            self.examination.findings.append(Finding(f"The program {run.ending}", explanation, None, process))
         elif self._ended_suddenly(last):
+            self._blame_probes([name for name in self.failed_probes if not name.endswith("Info")])
             verb = f"was stopped {run.stopped}" if run.stopped else "crashed"
             where = f"after its last call, {last.name}" if last.returned else f"inside {last.name}"
             explanation = explain_sudden_end(last, self.running_launch, self.objects, hung=bool(run.stopped))
             finding = self._finding(f"The program {verb} {where}", explanation, last)
-            finding.replay = self.slicer and self.slicer.up_to_the_end(last)
+            finding.replay = self.slicer.up_to_the_end(last) if self.slicer else None
             self.examination.findings.append(finding)
         elif not run.went_well:
-            if self.last_failed_probe and not self.found:
-                self.examination.failed_probes -= 1
-                self.examination.findings.append(self.last_failed_probe)
-        elif process.exited and not process.gaps and (explanation := explain_leaks(self.objects)):
+            self._blame_probes([] if self.found else list(self.failed_probes))
+        elif process.exited and not process.gaps and (leaks := explain_leaks(self.objects)):
             title = f"{count(len(self.objects.live()), 'object')} never released"
+            title = f"Over {title}" if self.objects.overflowed else title
             serious = self.strict_references or leaks_grow(self.objects)
-            self.examination.findings.append(Finding(title, explanation, None, process, serious))
+            self.examination.findings.append(Finding(title, leaks, None, process, serious))
             self.examination.wrong_references = True
         if process.gaps:
             self.examination.limits.append(

@@ -34,6 +34,7 @@ class Object:
     kind: str = ""
     maker: str = ""  # the function
     made_at: int = 0  # the call's number
+    made_with_error: bool = False  # some drivers return an object even then
     references: int = 1
     released_at: int = 0
     context: "Context | None" = None
@@ -127,6 +128,10 @@ def image_extent(creation: Call) -> tuple[int, ...]:
     return extent[: _IMAGE_DIMENSIONS.get(sizes["image_type"], 0)] if "image_type" in sizes else extent
 
 
+def _context_of(owner: Object | None) -> Context | None:
+    return owner if owner is None or isinstance(owner, Context) else owner.context
+
+
 class Objects:
     def __init__(self) -> None:
         self.devices: dict[int, Device] = {}
@@ -144,7 +149,7 @@ class Objects:
         owner = self.find(first, Object)
         if isinstance(owner, Queue):
             return owner.device
-        context = owner if isinstance(owner, Context) else owner and owner.context
+        context = _context_of(owner)
         return next(iter(call.facts.devices or (context.devices if context else ())), None)
 
     def live(self) -> list[Object]:
@@ -194,9 +199,8 @@ class Objects:
             found.released_at = 0 if found.references else call.number
 
     def _add(self, handle: int, made: Object, call: Call) -> None:
-        owner = self.find(next(iter(call.args.values())), Object)
-        made.context = owner if isinstance(owner, Context) else owner and owner.context
-        made.maker, made.made_at = call.name, call.number
+        made.context = _context_of(self.find(next(iter(call.args.values())), Object))
+        made.maker, made.made_at, made.made_with_error = call.name, call.number, call.status != 0
         made.kind = next((kind for part, kind in _KINDS.items() if part in call.name), "object")
         if replaced := self._by_handle.pop(handle, None):
             self._live -= replaced.references > 0

@@ -46,6 +46,7 @@ class Facts(msgspec.Struct, frozen=True):
     kernels: tuple[KernelFacts, ...] = ()
     logs: tuple[str, ...] = ()
     local_memory: int = 0
+    answer_size: int = 0  # of a query that was given less room
 
 
 class Call(msgspec.Struct, gc=False):
@@ -109,6 +110,16 @@ class Process:
         self.gaps = 0
         self.stopped = False  # the disk was full
 
+    def progress(self) -> tuple[int, int]:
+        """Changes with every call."""
+        try:
+            return self._parts[-1], self._path(self._parts[-1]).read_bytes().find(0)
+        except FileNotFoundError:  # dropped at the trace's limit
+            return self._parts[-1], -1
+
+    def _path(self, part: int) -> Path:
+        return self._stem.with_name(f"{self._stem.name}.{part}.jsonl")
+
     def calls(self) -> Iterator[Call]:
         """In the order in which they returned, and then those that never did."""
         running: dict[int, Call] = {}
@@ -117,7 +128,7 @@ class Process:
             if part != previous + 1:
                 self.gaps += 1
                 running.clear()
-            path = self._stem.with_name(f"{self._stem.name}.{part}.jsonl")
+            path = self._path(part)
             try:
                 yield from self._read(path, running)
             except msgspec.DecodeError as error:
@@ -156,7 +167,7 @@ class Process:
         if span is None or span[0] == 0:
             return None
         offset, size = span
-        return self._data[offset : offset + size] if self._data[offset - 1 : offset] == b"\1" else None
+        return self._data[offset : offset + size] if bytes(self._data[offset - 1 : offset]) == b"\1" else None
 
 
 def _releases_overtaken_by(creation: Call, running: dict[int, Call]) -> Iterator[Call]:

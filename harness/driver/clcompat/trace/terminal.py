@@ -2,13 +2,16 @@
 
 import textwrap
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
-from clcompat.trace.comparison.differences import Difference
-from clcompat.trace.comparison.verdict import Verdict
 from clcompat.trace.examination import Examination, Finding
 from clcompat.trace.names import describe
 from clcompat.trace.wording import conclusion, headline, summary
 from clcompat_reports.text import count, printable, some
+
+if TYPE_CHECKING:
+    from clcompat.trace.comparison.differences import Difference
+    from clcompat.trace.comparison.verdict import Verdict
 
 WIDTH = 100
 MOST_LOG_LINES = 30
@@ -51,7 +54,7 @@ def examination_lines(examination: Examination, simulated: str | None) -> Iterat
     yield paragraph(conclusion(examination))
 
 
-def _difference_lines(difference: Difference, heading: str) -> Iterator[str]:
+def _difference_lines(difference: "Difference", heading: str) -> Iterator[str]:
     yield paragraph(f"{difference.subject}.", heading, 2)
     yield paragraph(difference.ours, "  A: ")
     yield paragraph(difference.theirs, "  B: ")
@@ -60,7 +63,7 @@ def _difference_lines(difference: Difference, heading: str) -> Iterator[str]:
         yield paragraph(difference.cause.remedy, "  Remedy: ", 2)
 
 
-def verdict_lines(verdict: Verdict) -> Iterator[str]:
+def verdict_lines(verdict: "Verdict") -> Iterator[str]:
     if verdict.difference:
         yield from _difference_lines(verdict.difference, "The first difference that matters is in ")
         if verdict.consequence:

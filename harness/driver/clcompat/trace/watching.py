@@ -6,7 +6,8 @@ import os
 import signal
 import subprocess
 import threading
-from collections.abc import Iterator, Mapping, Sequence
+import time
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -15,6 +16,8 @@ from clcompat.trace.records import Process, read_processes
 from clcompat_reports.errors import UserError
 
 PR_SET_CHILD_SUBREAPER = 36
+# A program that makes a call within this time is slow, not hung.
+HANG_SECONDS = 0.5
 NO_CALLS = (
     "no OpenCL call was seen, so nothing was checked. Either the program made none, no OpenCL driver is installed, or "
     "its loader ignores layers (as CUDA's libOpenCL.so.1 and ocl-icd before 2.3 do: put the distribution's first "
@@ -28,6 +31,7 @@ class Run:
     stopped: str | None  # why we ended it
     processes: list[Process]
     still_running: set[int]
+    busy: bool  # it was still making calls when we ended it
 
     @property
     def ending(self) -> str:
@@ -61,44 +65,58 @@ def _kill_descendants() -> None:
                 os.kill(pid, signal.SIGKILL)
 
 
-@contextlib.contextmanager
-def _stopping(timeout: float | None) -> Iterator[list[str]]:
-    """Ends the program at the time limit or on a signal, and yields the list that will say which it was."""
-    reasons: list[str] = []
-    timers: list[threading.Timer] = []
+class _Stopper:
+    """Ends the program at the time limit or on a signal."""
 
-    def stop_after(seconds: float) -> None:
-        timers.append(threading.Timer(seconds, _kill_descendants))
-        timers[-1].start()
+    def __init__(self, trace: Path, timeout: float | None) -> None:
+        self.reason: str | None = None
+        self.busy = False
+        self._trace = trace
+        self._timeout = timeout
+        self._timers: list[threading.Timer] = []
 
-    def on_signal(number: int, _frame: object) -> None:
-        interrupted = number == signal.SIGINT
-        other = f"after {timeout:g} s" if number == signal.SIGALRM and timeout else f"by {signal.Signals(number).name}"
-        reasons.append("by Ctrl-C" if interrupted else other)
-        # The terminal gives Ctrl-C to the program too, which may have something to save.
-        stop_after(2 if interrupted and len(reasons) == 1 else 0)
+    def __enter__(self) -> "_Stopper":
+        numbers = (signal.SIGINT, signal.SIGTERM, signal.SIGALRM)
+        self._handlers = {number: signal.signal(number, self._on_signal) for number in numbers}
+        signal.setitimer(signal.ITIMER_REAL, self._timeout or 0)
+        return self
 
-    numbers = (signal.SIGINT, signal.SIGTERM, signal.SIGALRM)
-    handlers = {number: signal.signal(number, on_signal) for number in numbers}
-    signal.setitimer(signal.ITIMER_REAL, timeout or 0)
-    try:
-        yield reasons
-    finally:
+    def __exit__(self, *_: object) -> None:
         signal.setitimer(signal.ITIMER_REAL, 0)
-        for timer in timers:
+        for timer in self._timers:
             timer.cancel()
-        if reasons:
+        if self.reason:
             _kill_descendants()
-        for number, handler in handlers.items():
+        for number, handler in self._handlers.items():
             signal.signal(number, handler)
+
+    def _on_signal(self, number: int, _frame: object) -> None:
+        # The terminal gives Ctrl-C to the program too, which may have something to save.
+        patience = 2 if number == signal.SIGINT and not self.reason else 0
+        if number == signal.SIGALRM and self._timeout:
+            self.reason = self.reason or f"after {self._timeout:g} s"
+        self.reason = self.reason or f"by {'Ctrl-C' if number == signal.SIGINT else signal.Signals(number).name}"
+        self._timers.append(threading.Timer(patience, self._stop))
+        self._timers[-1].start()
+
+    def _progress(self) -> list[tuple[int, int]]:
+        return [process.progress() for process in read_processes(self._trace)]
+
+    def _stop(self) -> None:
+        before = self._progress()
+        time.sleep(HANG_SECONDS)
+        self.busy = self._progress() != before
+        _kill_descendants()
 
 
 def watch(command: Sequence[str], environment: Mapping[str, str], folder: Path, timeout: float | None) -> Run:
     # Orphans become our children, so that they too can be found and stopped.
     ctypes.CDLL(None).prctl(PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
-    with _stopping(timeout) as reasons:
+    with _Stopper(folder, timeout) as stopper:
         try:
             status = subprocess.call(command, env={**environment, "CLCOMPAT_TRACE": str(folder)}, close_fds=False)
         except OSError as error:
             raise UserError(f"cannot run {command[0]!r}: {error.strerror}") from error
-    return Run(status, reasons[0] if reasons else None, read_processes(folder), set() if reasons else _descendants())
+    return Run(
+        status, stopper.reason, read_processes(folder), set() if stopper.reason else _descendants(), stopper.busy
+    )

@@ -1,13 +1,13 @@
 """Sentences about an examination that the terminal and the report share."""
 
 from clcompat.trace.examination import Examination, Finding
-from clcompat_reports.text import count
+from clcompat_reports.text import count, some
 
 
 def summary(examination: Examination) -> str:
     processes = len(examination.run.processes)
-    text = f"The program {examination.run.ending} after {count(examination.calls, 'OpenCL call')}"
-    text += f" in {processes} processes." if processes > 1 else "."
+    where = f" in {processes} processes" if processes > 1 else ""
+    text = f"The program made {count(examination.calls, 'OpenCL call')}{where} and {examination.run.ending}."
     for device, launches in examination.launches.items():
         text += f" It launched {count(launches, 'kernel')}" + (
             f" on {device.name} ({device.platform})." if device else "."
@@ -24,8 +24,8 @@ def conclusion(examination: Examination) -> str:
     if not examination.run.went_well:
         return "No OpenCL call explains the failure. Look in the program, its wrapper, or what its kernels computed."
     text = "No problem was found in the calls that were seen." if examination.limits else "No problem was found."
-    if examination.failed_probes:
-        text += f" {count(examination.failed_probes, 'probe')} for devices or features failed, which is normal."
+    if probes := examination.failed_probes:
+        text += f" {count(probes.total(), 'probe')} for devices or features failed, which is normal: {some([*probes])}."
     return text
 
 

@@ -121,10 +121,13 @@ def _handles(call: Call) -> Iterator[tuple[str, int]]:
 
 
 def bad_object(call: Call, objects: Objects) -> Explanation | None:
-    """An argument that is null or was released, which explains a crash as well as an error."""
+    """An argument that is null, failed to be made or was released, which explains a crash as well as an error."""
+    remedy = "Check the status of the call that was to make it."
     for subject, handle in _handles(call):
         if handle == 0:
-            return Explanation(f"{subject} is NULL.", "Check the status of the call that was to make it.")
+            return Explanation(f"{subject} is NULL.", remedy, knock_on=True)
+        if (found := objects.find(handle, Object)) and found.made_with_error:
+            return Explanation(f"{subject} came from call {found.made_at}, which failed.", remedy, knock_on=True)
     return released_object(call, objects)
 
 
@@ -153,9 +156,15 @@ def explain_failure(call: Call, objects: Objects) -> Explanation:
     for fault in _RULES[call.name](call, objects) if call.name in _RULES else ():
         if status in fault.statuses.split():
             return fault.explanation
+    if size := call.facts.answer_size:
+        room = call.args["param_value_size"]
+        cause = (
+            f"The answer to query {call.args['param_name']:#x} takes {size:,} bytes, and there was room for {room:,}."
+        )
+        return Explanation(cause, "Use the query's own type. For text and lists, ask for the size first.")
     if call.name.endswith("Info") and status == "CL_INVALID_VALUE":
-        cause = f"Query {call.args['param_name']:#x} is unknown to this version, or the room for its answer too small."
-        return Explanation(cause, "Check the version first, and ask for the answer's size before the answer.")
+        cause = f"Query {call.args['param_name']:#x} is not one that this version or this object answers."
+        return Explanation(cause, "Check the version, or the extension that the query belongs to, first.")
     fallback = Explanation("The call was refused.", f"Look up {status} in the reference page of {call.name}.")
     return _BY_STATUS.get(status, fallback)
 

@@ -47,11 +47,14 @@ def explain_sudden_end(call: Call, launch: Call | None, objects: Objects, *, hun
     if launch:
         remedy = "Check the kernel's indices against the sizes of its buffers. Oclgrind finds such accesses."
         if hung:
-            remedy = "Look in the kernel for a loop without end, or a barrier that only some work-items reach."
+            remedy = "If it is not just slow, look for a loop without end, or a barrier that some work-items miss."
         return Explanation(_running_kernel(launch, objects), remedy)
     if call.returned:
         remedy = "Look in the program or its wrapper, just after that call."
         return Explanation("No OpenCL call or kernel was running.", remedy)
+    if hung:
+        remedy = "If more time does not help, send the driver's makers the replay that --out writes."
+        return Explanation("The call had not returned yet.", remedy)
     if "ptr" in call.args or call.args.get("host_ptr"):
         size = f"{call.args['size']} bytes" if "size" in call.args else "the whole region"
         return Explanation(f"The call was to move {size}.", "Check that the host's memory is that large, and alive.")

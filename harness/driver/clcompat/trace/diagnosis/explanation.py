@@ -7,6 +7,7 @@ class Explanation(NamedTuple):
     cause: str
     remedy: str
     log: str = ""
+    knock_on: bool = False  # it follows from an earlier failure
 
 
 class Fault(NamedTuple):

@@ -58,7 +58,7 @@ def _fitting(global_size: list[int], limit: int, device: Device) -> str:
     sizes: list[int] = []
     for size, most in zip(global_size, device.item_sizes, strict=False):
         room = min(limit // prod(sizes), most)
-        sizes.append(max((each for each in range(1, room + 1) if size % each == 0), default=1))
+        sizes.append(next((each for each in range(min(room, size), 0, -1) if size % each == 0), 1))
     return shape(sizes)
 
 

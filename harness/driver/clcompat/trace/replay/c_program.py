@@ -35,8 +35,7 @@ _OBJECT_TYPES = {
     "Kernel": ("cl_kernel", "kernel"),
 }
 _LIST_TYPES = {"input_programs": "cl_program", "input_headers": "cl_program", "mem_objects": "cl_mem"}
-_HOST_PITCHES = ("host_row_pitch", "host_slice_pitch", "row_pitch", "slice_pitch", "input_row_pitch")
-_HOST_PITCHES += ("input_slice_pitch", "image_row_pitch", "image_slice_pitch")
+_HOST_PITCHES = [f"{kind}{pitch}_pitch" for kind in ("", "host_", "input_", "image_") for pitch in ("row", "slice")]
 _OUTPUTS = ("param_value_size_ret", "num_kernels_ret", "num_image_formats", "device_timestamp", "host_timestamp")
 
 
@@ -62,7 +61,7 @@ class _Writer:
         self.variables: dict[Step, str] = {}
         self.counts: Counter[str] = Counter()
         self.awaited = {maker for step in self.steps for maker in step.makers.values() if not maker.call.pointer}
-        queues = [step.call.args["properties"] for step in self.steps if "CommandQueue" in step.call.name]
+        queues = [step.call.args["properties"] for step in self.steps if "CreateCommandQueue" in step.call.name]
         self.one_plain_queue = len(queues) == 1 and queues[0] in (0, 2, None, [], [0x1093, 0], [0x1093, 2])
 
     def _name(self, step: Step, kind: str) -> str:
@@ -160,7 +159,7 @@ class _Writer:
             if re.search(pattern, call.name):
                 raise NoReplay(need)
         if re.search(r"^\s*#\s*include", call.args.get("strings") or "", re.M):
-            self.gaps["Files that a kernel includes were not captured; the replay looks where the original did."] = None
+            self.gaps["Files that a kernel includes; the replay looks for them where the original did."] = None
         if "host_ptr" in call.args and call.args["flags"] & names.USE_HOST_PTR:
             self.gaps["Writes to CL_MEM_USE_HOST_PTR memory outside a map cannot be seen."] = None
         if call.name == "clEnqueueUnmapMemObject" and call.sent:
@@ -243,7 +242,7 @@ def write_replay(cut: Slice, device_name: str) -> Replay:
     """Raises NoReplay."""
     writer = _Writer(cut)
     if not writer.steps:
-        raise NoReplay("a kernel, a transfer or a failed call, and the program made none")
+        raise NoReplay("a launch, a read or a problem to show, and there was none")
     for step in writer.steps:
         writer.write(step)
     if cut.cut_short:
