@@ -41,3 +41,9 @@ kernel void mixed(global int* out, char a, long b, constant int* c, short d, loc
   out[3] = d;
   out[4] = (int)e;
 }
+
+typedef struct {
+  int values[50];
+} large_record;
+
+kernel void last_of_large(global int* out, large_record value) { out[0] = value.values[49]; }

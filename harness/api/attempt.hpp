@@ -22,6 +22,7 @@ struct Failure {
   std::optional<int> code{};
   std::string routine{};
   std::string log{};
+  nlohmann::json log_entries{};  // null unless the wrapper gives the log as a list
   nlohmann::json value{};
 
   // All that a user could read of it.

@@ -23,6 +23,13 @@ Ints random_ints(std::size_t count, int low, int high, unsigned seed = 1);
 Floats random_floats(std::size_t count, float low, float high, unsigned seed = 1);
 Ints counting(std::size_t count, int first = 0);
 
+// The magic number, by which some wrappers know an intermediate language, and then nothing valid.
+inline Bytes broken_spirv() {
+  Bytes data{0x03, 0x02, 0x23, 0x07};
+  data.resize(64);
+  return data;
+}
+
 Bytes part_of(const Bytes& whole, std::size_t offset, std::size_t size);
 Bytes patched(Bytes whole, std::size_t offset, const Bytes& patch);
 Bytes repeated(const Bytes& pattern, std::size_t times);

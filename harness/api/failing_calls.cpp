@@ -4,17 +4,35 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 #include <sstream>
 
 #include "opencl/queries.hpp"
 
 namespace clcompat {
 
+namespace {
+
+// Follows which events are known to be complete. A second wait for those can fail without harm.
+bool is_needless_wait(const Call& call, std::set<std::uint64_t>& complete) {
+  for (const auto event : call.made) {
+    complete.erase(event);  // the driver reuses addresses
+    if (call.args.value("blocking_read", 0) + call.args.value("blocking_write", 0) != 0) complete.insert(event);
+  }
+  if (call.name != "clWaitForEvents") return false;
+  const auto known = complete.size();
+  for (const auto& event : call.args["event_list"]) complete.insert(event.get<std::uint64_t>());
+  return complete.size() == known;
+}
+
+}  // namespace
+
 std::vector<Injection> each_call_failing(const Calls& calls) {
   // A loop over platforms or kernels tells nothing new after its first rounds.
   constexpr int max_repeats = 4;
   std::vector<Injection> injections;
   std::map<std::string, int> seen;
+  std::set<std::uint64_t> complete;
   for (const auto& call : calls.all()) {
     // clSVMAlloc has no status to hand on.
     if (is_retain(call) || is_release(call) || call.name == "clSVMAlloc") continue;
@@ -23,6 +41,7 @@ std::vector<Injection> each_call_failing(const Calls& calls) {
     // A query fails once, so that an unchecked size query shows. Other calls keep failing, so that a retry does too.
     if (is_query(call)) injection.times = 1;
     injection.skip = seen[call_label(injection)]++;
+    if (is_needless_wait(call, complete)) continue;
     if (injection.skip < max_repeats && call.status == CL_SUCCESS) injections.push_back(injection);
   }
   return injections;

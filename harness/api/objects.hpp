@@ -185,7 +185,7 @@ struct Queue : Object {
   void copy_rect(const Buffer& source, const Buffer& target, const Rect& rect, const Command& command = {}) const;
   Mapping map(const Buffer& buffer, Flags flags, const Transfer& transfer = {}, const Command& command = {}) const;
   void unmap(const Mapping& mapping, const Command& command = {}) const;
-  void migrate(const Buffer& buffer, Flags flags, const Command& command = {}) const;
+  void migrate(const std::vector<Buffer>& buffers, Flags flags, const Command& command = {}) const;
 
   // Returns what the wrapper left in the caller's size lists, or null.
   Json launch(const Kernel& kernel, const std::vector<Arg>& args, const Range& range,

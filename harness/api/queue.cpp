@@ -133,8 +133,8 @@ void Queue::unmap(const Mapping& mapping, const Command& command) const {
   mapping.keep();
 }
 
-void Queue::migrate(const Buffer& buffer, Flags flags, const Command& command) const {
-  enqueue(*this, "migrate", {{"buffers", Json::array({buffer.id()})}, {"flags", flags}}, command);
+void Queue::migrate(const std::vector<Buffer>& buffers, Flags flags, const Command& command) const {
+  enqueue(*this, "migrate", {{"buffers", ids_of(buffers)}, {"flags", flags}}, command);
 }
 
 Json Queue::launch(const Kernel& kernel, const std::vector<Arg>& args, const Range& range,

@@ -31,6 +31,7 @@ nlohmann::json failure_reply(const Failure& failure) {
   if (failure.code) json["code"] = *failure.code;
   if (failure.routine) json["routine"] = *failure.routine;
   if (failure.log) json["log"] = *failure.log;
+  if (failure.log_entries) json["log_entries"] = *failure.log_entries;
   if (failure.value) json["value"] = failure.value->json();
   return reply_of("failure", std::move(json));
 }

@@ -72,6 +72,7 @@ struct Failure {
   std::optional<std::string> routine{};
   std::optional<std::string> log{};
   std::optional<Value> value{};
+  std::optional<std::size_t> log_entries{};
 };
 
 // The class and text of an exception, to which an adapter adds what else it carries.

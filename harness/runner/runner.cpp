@@ -21,7 +21,8 @@ bool spoiled(const Trial& trial) { return trial.commands_blocked || !Calls(trial
 
 Json Runner::open_cell() {
   try {
-    const auto& facts = target_device(std::nullopt);
+    const std::optional<std::string> no_profile;
+    const auto& facts = target_device(no_profile);
     const auto session = first_ = sessions_.emplace_front(
         std::make_shared<Session>(Launch{options().adapter, options().adapter_environment, std::nullopt, caches_}));
     // Without it, the cases about leaks would accuse the wrapper.

@@ -27,6 +27,7 @@ Failure read_failure(const std::string& operation, const Json& failure) {
           .code = code.is_null() ? std::nullopt : std::optional(code.get<int>()),
           .routine = text("routine"),
           .log = text("log"),
+          .log_entries = failure.value("log_entries", Json()),
           .value = failure.value("value", Json())};
 }
 

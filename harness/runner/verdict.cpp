@@ -55,7 +55,7 @@ Verdict failed_check(const Test& test, const Trial& trial, const std::string& pl
   return {.outcome = Outcome::fail,
           .message = message,
           .signature = signature,
-          .cause = trial.cause.empty() ? signature : trial.cause,
+          .cause = trial.cause.empty() ? test.name.substr(0, test.name.find('/')) + " does not hold" : trial.cause,
           .suspect = suspect,
           .calls = last_calls(trial, contract)};
 }

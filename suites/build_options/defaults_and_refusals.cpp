@@ -60,10 +60,12 @@ CASE(BuildOptions, WrappersOwnOptionsAreWellFormed, rule("wrapper.unchanged"),
   const auto program = context().program("// options of the wrapper's own\n" + source("value"));
   const auto result = TRY_WITH(failing("clBuildProgram", CL_BUILD_PROGRAM_FAILURE), program.build());
 
-  const auto sent = result.calls.sent_to("clBuildProgram")["options"];
+  const auto options = result.calls.sent_to("clBuildProgram")["options"];
+  const auto sent = options.is_string() ? options.get<std::string>() : "";
+  EXPECT_THAT(sent, Not(testing::ContainsRegex("-cl-(single-precision|denorms|mad-|no-signed|unsafe|finite|fast)")))
+      << "Such an option changes what a kernel computes";
   // Each word is an option, or the one argument of -I or -D, which may be in double quotes.
-  EXPECT_THAT(sent.is_string() ? sent.get<std::string>() : "",
-              testing::MatchesRegex(R"(( *(-[ID] *("[^"]*"|[^ "]+)|-[^ ]+))* *)"));
+  EXPECT_THAT(sent, testing::MatchesRegex(R"(( *(-[ID] *("[^"]*"|[^ "]+)|-[^ ]+))* *)"));
 }
 
 CASE(BuildOptions, LanguageThatTheDeviceLacksIsRefused, rule("opt.std-unsupported"), needs(opencl_1_1),

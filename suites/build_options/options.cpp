@@ -165,6 +165,20 @@ CASE(BuildOptions, QuotesAndBackslashesReachTheDriver, rule("wrapper.unchanged")
   EXPECT_THAT(result.calls.sent_to("clBuildProgram").value("options", ""), HasSubstr(options));
 }
 
+CASE(BuildOptions, LongListOfOptionsArrivesWhole, rule("wrapper.unchanged"),
+     each_form("build_program", {"default", "list", "uncached"})) {
+  BuildOptions options;
+  for (const int number : counting(400)) options.push_back(fmt::format("-D UNUSED_{}={}", number, number));
+  const auto owner = context();
+
+  // Drivers have limits of their own, so the layer stops the build.
+  const auto result =
+      TRY_WITH(failing("clBuildProgram", CL_INVALID_BUILD_OPTIONS), owner.program(source("value")).build(options));
+
+  EXPECT_THAT(result.calls.named("clCreateProgramWithSource"), Not(IsEmpty()));
+  expect_received(result.calls, options);
+}
+
 CASE(BuildOptions, OneListServesThreePrograms, rules({"opt.define", "wrapper.leaves-arguments"}),
      scenario("masked-build-error"), each_form("build_program", {"default", "list", "mixed_list"})) {
   BuildOptions options{"-D WIDTH=16", "-D SCALE=0.5f"};

@@ -66,6 +66,28 @@ SWEEP(ErrorMapping, LogIsAttachedOnceAndWhole, bad_builds(), rule("wrapper.uncha
   EXPECT_EQ(failure.log, planted_log);
 }
 
+CASE(ErrorMapping, FailureHasOneLogForEachDevice, rule("wrapper.unchanged"), wrapper_only()) {
+  const auto program = context().program(source("broken"));
+
+  for (const auto& devices : {std::vector<Object>{}, std::vector{device_handle()}}) {
+    const auto failure = TRY(program.build({}, devices)).failed();
+
+    if (failure.log_entries.is_null()) skip(Lack::wrapper, "the wrapper does not give the log as a list");
+    EXPECT_EQ(failure.log_entries, 1);
+  }
+}
+
+CASE(ErrorMapping, FailureCarriesTheLogOfEachDevice, rule("wrapper.attaches-log"), two_devices(),
+     each_form("build_program", {"default", "uncached"})) {
+  const auto program = new_context({device_handle(), second_device()}).program(source("broken"));
+
+  const auto failure = TRY_WITH(answering_text(CL_PROGRAM_BUILD_LOG, planted_log), program.build()).failed();
+
+  const auto text = failure.log.empty() ? failure.message : failure.log;
+  if (text.find(planted_log) == std::string::npos) skip(Lack::wrapper, "the failure carries no log");
+  EXPECT_NE(text.find(planted_log), text.rfind(planted_log)) << "Two devices failed, and one log is shown";
+}
+
 SWEEP(ErrorMapping, FailedBuildLeaksNothing, bad_builds(), rule("wrapper.balances-references")) {
   calls();
   attempt(point.make);
@@ -144,6 +166,8 @@ CASE(ErrorMapping, OptionOfTheWrongTypeIsNotMasked, rule("wrapper.error-arrives"
     EXPECT_EQ(result.failed().code, result.calls.first_failure());
   } else {
     EXPECT_THAT(result.failed().text(), testing::ContainsRegex("[Tt]ype|[Oo]ption|str|int|42"));
+    EXPECT_THAT(result.failed().text(),
+                Not(testing::ContainsRegex("no attribute|no method|no field|[Nn]ull ?[Pp]ointer")));
   }
 }
 

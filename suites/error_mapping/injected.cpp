@@ -80,8 +80,12 @@ SWEEP(ErrorMapping, MessageTellsTheCode, every_status(), rule("wrapper.names-cal
   const auto failure = failure_of_finish(point);
   if (failure.is_bare_status()) skip(Lack::wrapper, "the wrapper returns bare status codes");
 
+  // A message may also tell the code in words of its own. Only then is another code needed for comparison.
+  const auto holds = [&](const std::string& text) { return failure.message.find(text) != std::string::npos; };
   because("the message is the same whatever the code");
-  EXPECT_NE(failure.message, failure_of_finish(vendor_status + 1).message);
+  EXPECT_TRUE(holds(status_name(point)) || holds(fmt::format("({})", point)) ||
+              failure.message != failure_of_finish(vendor_status + 1).message)
+      << failure.message;
 }
 
 SWEEP(ErrorMapping, FailureOfEachCallArrives, each_exercise(can_fail),

@@ -119,6 +119,14 @@ CASE(Events, FailedEventTellsItsNegativeStatus, rule("user.negative"), needs(ope
   EXPECT_LT(gate.status(), 0);
 }
 
+CASE(Events, DriverGetsTheCallersOwnStatus, rule("wrapper.unchanged"), needs(opencl_1_1), fresh_process()) {
+  const auto gate = context().user_event();
+
+  gate.set_status(own_failure);
+
+  EXPECT_EQ(calls().sent_to("clSetUserEventStatus")["execution_status"], own_failure);
+}
+
 CASE(Events, FailedEventTerminatesItsWaiters, rules({"user.negative", "event.wait-failed"}), needs(opencl_1_1),
      fresh_process()) {
   const auto buffer = context().buffer(noise(128));

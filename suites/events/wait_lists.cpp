@@ -67,7 +67,7 @@ Points<Commanded> commands() {
                          [](auto& b, auto& c) { queue().unmap(queue().map(b, CL_MAP_READ, {}, c)); })},
       {"unmap", command_on(CL_COMMAND_UNMAP_MEM_OBJECT, mapped, unmap)},
       {"migrate",
-       command_on(CL_COMMAND_MIGRATE_MEM_OBJECTS, buffer, [](auto& b, auto& c) { queue().migrate(b, 0, c); }),
+       command_on(CL_COMMAND_MIGRATE_MEM_OBJECTS, buffer, [](auto& b, auto& c) { queue().migrate({b}, 0, c); }),
        from_1_2},
       {"launch", command_on(CL_COMMAND_NDRANGE_KERNEL, launchable, launch),
        each_form("launch", {"default", "functor", "in_groups", "one_dimension"})},
@@ -109,6 +109,20 @@ Points<Commanded> commands() {
        needs(svm)},
       {"svm_unmap", command_on(CL_COMMAND_SVM_UNMAP, svm_mapped, unmap), needs(svm)},
   };
+}
+
+Points<Commanded> blocking_commands() {
+  const Names blocking{"write_rect", "read_rect", "map", "write_image", "read_image", "svm_write", "svm_map"};
+  auto points = commands();
+  std::erase_if(points, [&](const auto& point) { return std::ranges::count(blocking, point.label) == 0; });
+  return points;
+}
+
+bool waits(const Call& call) {
+  for (const auto& [name, value] : call.args.items()) {
+    if (name.starts_with("blocking_") && value == CL_TRUE) return true;
+  }
+  return call.name == "clWaitForEvents" || call.name == "clFinish";
 }
 
 Event finished_write() {
@@ -171,6 +185,28 @@ SWEEP(Events, CommandBalancesItsEvents, commands(), rule("wrapper.balances-refer
   with_events();
 
   expect_none(observe(with_events).imbalances(), "as many releases as references");
+}
+
+SWEEP(Events, BlockingCommandWaits, blocking_commands(), rule("wrapper.unchanged")) {
+  const auto enqueue = point.prepare();
+
+  const auto seen = observe([&] { enqueue({}); });
+  queue().finish();
+
+  EXPECT_TRUE(std::ranges::any_of(seen.all(), waits));
+}
+
+SWEEP(Events, WaitListIsKeptOnOpenCL11, (Points<bool>{{"marker", true}, {"barrier", false}}), rule("wrapper.unchanged"),
+      posing_as("opencl-1.1")) {
+  const std::vector events{finished_write(), finished_write()};
+
+  // The events are complete, so the layer can answer the old call, which newer drivers have dropped.
+  const auto result = TRY_WITH(failing("clEnqueueWaitForEvents", CL_SUCCESS),
+                               point ? queue().marker({events}) : queue().barrier({events}));
+  queue().finish();
+
+  if (result.failure) skip(Lack::wrapper, "the wrapper takes such a wait list only from OpenCL 1.2");
+  EXPECT_THAT(awaited(result.calls), testing::IsSupersetOf({events[0].address(), events[1].address()}));
 }
 
 CASE(Events, WaitCoversEveryEvent, rule("wrapper.unchanged"), each_form("wait", {"default", "each", "copied_list"})) {

@@ -50,6 +50,13 @@ CASE(Images, RequiredFormatsAreListed, rule("image.min-formats"), needs(images),
                                               Format{CL_BGRA, CL_UNORM_INT8}}));
 }
 
+CASE(Images, FormatsAreAskedForTheKindNamed, rule("wrapper.unchanged"), needs(images)) {
+  context().image_formats(CL_MEM_READ_ONLY, CL_MEM_OBJECT_IMAGE3D);
+
+  auto sent = calls().sent_to("clGetSupportedImageFormats");
+  EXPECT_EQ(Json({sent["flags"], sent["image_type"]}), Json({CL_MEM_READ_ONLY, CL_MEM_OBJECT_IMAGE3D}));
+}
+
 CASE(Images, NewImageHasItsShapeAndData, rule("image.region"), needs(images)) {
   const auto image = image_of(noise(image_size));
 
@@ -65,6 +72,12 @@ CASE(Images, NewImageSkipsThePaddingOfItsRows, rule("image.region"), needs(image
 
   EXPECT_THAT(queue().read_image(image, bytes(24, 0), {.region = {3, 2, 1}}),
               IsBytes(with_rows(bytes(24, 0), 0, 12, host, 0, 20)));
+}
+
+CASE(Images, DriverGetsTheRowPitchOnOpenCL11, rule("wrapper.unchanged"), needs(images), posing_as("opencl-1.1")) {
+  context().image({.shape = {3, 2}, .row_pitch = 20}, noise(2 * 20));
+
+  EXPECT_EQ(calls().sent_to("clCreateImage2D")["image_row_pitch"], 20);
 }
 
 CASE(Images, VolumeKeepsItsThreeSizes, rule("image.region"), needs(images)) {

@@ -33,6 +33,11 @@ CASE(InfoQueries, QueueTellsItsProperties, rule("queue.properties"),
   EXPECT_EQ(context().queue(CL_QUEUE_PROFILING_ENABLE).number(CL_QUEUE_PROPERTIES), Flags{CL_QUEUE_PROFILING_ENABLE});
 }
 
+CASE(InfoQueries, QueueOnOpenCL12TellsItsProperties, rule("queue.properties"), posing_as("opencl-1.2"),
+     each_form("create_queue", {"default", "default_device"})) {
+  EXPECT_EQ(context().queue(CL_QUEUE_PROFILING_ENABLE).number(CL_QUEUE_PROPERTIES), Flags{CL_QUEUE_PROFILING_ENABLE});
+}
+
 CASE(InfoQueries, OutOfOrderQueueIsGivenOrRefused, rule("queue.properties")) {
   constexpr Flags out_of_order = CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE;
 

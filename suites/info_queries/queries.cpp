@@ -65,6 +65,8 @@ Json ask(const Object& subject, const Query& query) {
 
 std::string text_in(const Bytes& raw) { return {raw.begin(), std::ranges::find(raw, 0)}; }
 
+bool is_narrow(const Query& query) { return query.type == "uint" || query.type == "int" || query.type == "bool"; }
+
 // The driver's bytes as the protocol spells a value of this type.
 Json decoded(const Query& query, const Bytes& raw) {
   if (query.type == "string") return text_in(raw);
@@ -76,7 +78,22 @@ Json decoded(const Query& query, const Bytes& raw) {
     return list;
   }
   if (query.type.ends_with('s')) return values_of<std::uint64_t>(raw);
-  return raw.size() < sizeof(std::uint64_t) ? values_of<std::uint32_t>(raw).at(0) : values_of<std::uint64_t>(raw).at(0);
+  return is_narrow(query) ? values_of<std::uint32_t>(raw).at(0) : values_of<std::uint64_t>(raw).at(0);
+}
+
+// A driver that writes too little leaves the rest of the caller's variable as it was.
+bool is_too_short(const Query& query, const Bytes& raw) {
+  const bool is_list = query.type == "string" || query.type.ends_with('s');
+  return !is_list && raw.size() < (is_narrow(query) ? sizeof(std::uint32_t) : sizeof(std::uint64_t));
+}
+
+// Whether the wrapper passed off the answer to another query as this one's.
+void expect_no_other_query(const Calls& seen, const Query& query, const Json& value) {
+  for (const auto& call : seen.named(std::string(query.function))) {
+    const auto* other = find_query(call.args["param_name"]);
+    if (other == nullptr || other->type != query.type || !call.answer) continue;
+    EXPECT_NE(value, decoded(*other, from_hex(*call.answer))) << "The wrapper asked for " << other->name;
+  }
 }
 
 // A wrapper may drop the 0 that ends a list of properties, and the blanks that pad a text.
@@ -150,15 +167,17 @@ SWEEP(InfoQueries, AnswerIsTheDrivers, queries_where([](const Query&) { return t
 
   const auto asked = last_asked(result.calls, point);
   if (!asked && result.failure) throw Failure(*result.failure);
+  if (!asked) expect_no_other_query(result.calls, point, value);
   if (!asked) skip(Lack::wrapper, "the wrapper answers from its memory");
   // These two apply only to on-device queues and built-in kernels.
   const bool may_fail = point.code == CL_QUEUE_SIZE || point.code == CL_KERNEL_GLOBAL_WORK_SIZE;
   if (may_fail && asked->status != CL_SUCCESS && result.failure && result.failure->code == asked->status) return;
   if (result.failure) throw Failure(*result.failure);
   ASSERT_EQ(asked->status, CL_SUCCESS) << "The wrapper gave " << value << " for a query that failed";
+  const auto raw = from_hex(asked->answer.value_or(""));
   because(fmt::format("{} is not the driver's answer", point.name));
-  EXPECT_EQ(without_padding(value, point),
-            without_padding(decoded(point, from_hex(asked->answer.value_or(""))), point));
+  ASSERT_FALSE(is_too_short(point, raw)) << "The answer has only " << raw.size() << " bytes";
+  EXPECT_EQ(without_padding(value, point), without_padding(decoded(point, raw), point));
 }
 
 SWEEP(InfoQueries, AmountAbove32BitsArrivesWhole, queries_where(is_wide_amount),
@@ -206,6 +225,19 @@ CASE(InfoQueries, FourItemSizesArriveAsFour, rule("wrapper.odd-answers"), query_
 
   EXPECT_THAT(result, Succeeds());
   EXPECT_EQ(got, Json(sizes));
+}
+
+CASE(InfoQueries, MapCountIsAskedEachTime, rule("wrapper.no-stale-state"), query_forms()) {
+  const auto buffer = context().buffer(noise(64));
+
+  for (const std::uint32_t count : {1U, 2U}) {
+    std::uint64_t got = 0;
+    const auto result =
+        TRY_WITH(answering(CL_MEM_MAP_COUNT, bytes_of_value(count)), got = buffer.number(CL_MEM_MAP_COUNT));
+
+    EXPECT_THAT(result, Succeeds());
+    EXPECT_EQ(got, count);
+  }
 }
 
 }  // namespace clcompat

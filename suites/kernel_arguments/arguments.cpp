@@ -33,6 +33,10 @@ Points<Scalar> scalars() {
       {"structure", {"bytes", bytes_of(Ints{-1, 0x3FC00000, 3})}}};
 }
 
+Kernel echo_of(const Scalar& scalar) {
+  return kernel(std::string(scalar.type) == "double" ? "doubles" : "arguments", fmt::format("echo_{}", scalar.type));
+}
+
 Traits argument_forms() { return combine({each_form("launch", {"default", "functor"}), needs(opencl_1_1)}); }
 
 struct BadArgument {
@@ -64,13 +68,45 @@ Points<BadArgument> bad_arguments() {
 }  // namespace
 
 SWEEP(KernelArguments, ValueArrivesBitForBit, scalars(), rule("arg.copied"), argument_forms()) {
-  const auto echo =
-      kernel(std::string(point.type) == "double" ? "doubles" : "arguments", fmt::format("echo_{}", point.type));
+  const auto echo = echo_of(point);
   const auto out = context().output(4);
 
   queue().launch(echo, {out, {point.type, point.value}}, {{1}});
 
   EXPECT_THAT(queue().read(out, {0, point.compared}), IsBytes(part_of(point.value, 0, point.compared)));
+}
+
+SWEEP(KernelArguments, DriverGetsTheValuesSize, scalars(), rule("wrapper.unchanged"), needs(opencl_1_1)) {
+  const auto echo = echo_of(point);
+
+  echo.set_arg(1, {point.type, point.value});
+
+  EXPECT_EQ(calls().sent_to("clSetKernelArg")["arg_size"], point.value.size());
+}
+
+CASE(KernelArguments, DriverGetsTheLocalSizeInBytes, rule("wrapper.unchanged")) {
+  kernel("scratch", "through_scratch").set_arg(1, Arg::local(8192));
+
+  EXPECT_EQ(calls().sent_to("clSetKernelArg")["arg_size"], 8192);
+}
+
+CASE(KernelArguments, LargeStructureArrivesWhole, rule("arg.copied"), argument_forms()) {
+  const auto out = context().output(1);
+
+  queue().launch(kernel("arguments", "last_of_large"), {out, {"bytes", bytes_of(counting(50, 1))}}, {{1}});
+
+  EXPECT_THAT(queue().read_ints(out), ElementsAre(50));
+}
+
+CASE(KernelArguments, ValueThatDiffersOnlyInItsHighByteIsSet, rule("arg.copied"), argument_forms()) {
+  const auto echo = kernel("arguments", "echo_int");
+  const auto out = context().output(1);
+
+  for (const int value : {7, 7 + (1 << 24)}) {
+    queue().launch(echo, {out, value}, {{1}});
+
+    EXPECT_THAT(queue().read_ints(out), ElementsAre(value));
+  }
 }
 
 CASE(KernelArguments, MixedKindsKeepTheirPlaces, rule("arg.copied"), argument_forms()) {

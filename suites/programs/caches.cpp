@@ -43,6 +43,7 @@ SWEEP(Programs, CacheTellsOptionsApart, cached_ways(), rule("wrapper.caches-agre
   for (const int value : {1, 7, 1}) {
     EXPECT_THAT(report_of(built_by(point, source("value"), {fmt::format("-D VALUE={}", value)})), ElementsAre(value));
   }
+  EXPECT_THAT(report_of(built_by(point, source("value"))), ElementsAre(-1));
 }
 
 SWEEP(Programs, CacheTellsSourcesApart, cached_ways(), rule("wrapper.caches-agree")) {

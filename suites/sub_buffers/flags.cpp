@@ -22,7 +22,7 @@ struct FlagPair {
 
 Points<FlagPair> conflicting_flags() {
   const auto access = rule("subbuf.flags-access");
-  const auto host = combine({rule("subbuf.flags-host"), needs(opencl_1_2)});
+  const auto host = rule("subbuf.flags-host");
   const auto pointer = rule("subbuf.flags-hostptr");
   return {{"read_write_under_read_only", {CL_MEM_READ_ONLY, CL_MEM_READ_WRITE}, access},
           {"write_only_under_read_only", {CL_MEM_READ_ONLY, CL_MEM_WRITE_ONLY}, access},
@@ -67,7 +67,7 @@ SWEEP(SubBuffers, FlagsAreInherited, parent_flags(), rules({"subbuf.query-flags"
   EXPECT_EQ(part.number(CL_MEM_FLAGS), parent.number(CL_MEM_FLAGS));
 }
 
-SWEEP(SubBuffers, ConflictingFlagsAreRefused, conflicting_flags(), needs(opencl_1_1)) {
+SWEEP(SubBuffers, ConflictingFlagsAreRefused, conflicting_flags(), needs(opencl_1_2)) {
   const auto parent = context().buffer(noise(256), point.parent);
 
   EXPECT_THAT(TRY(std::ignore = parent.sub_buffer(0, 64, point.child)), FailsWith(CL_INVALID_VALUE));

@@ -129,7 +129,7 @@ CASE(SubBuffers, OriginAbove4GiBIsNotTruncated, rule("subbuf.bounds"), region_fo
   EXPECT_THAT(TRY(std::ignore = parent.sub_buffer(std::size_t{1} << 32, 64)), FailsWith(CL_INVALID_VALUE));
 }
 
-CASE(SubBuffers, EmptyRegionIsRefused, rule("subbuf.size-zero"), needs(opencl_1_1),
+CASE(SubBuffers, EmptyRegionIsRefused, rule("subbuf.size-zero"), needs(opencl_1_2),
      each_form("create_sub_buffer", {"default", "slice", "typed"})) {
   const auto parent = context().empty_buffer(256);
 

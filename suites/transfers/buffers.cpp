@@ -231,10 +231,23 @@ CASE(Transfers, FillOfARangeStaysInside, rule("buf.fill-range"), needs(opencl_1_
 CASE(Transfers, MigrationPassesItsFlagsAndKeepsTheContents, rule("wrapper.unchanged"), needs(opencl_1_2)) {
   const auto buffer = context().buffer(noise(256));
 
-  queue().migrate(buffer, CL_MIGRATE_MEM_OBJECT_HOST);
+  queue().migrate({buffer}, CL_MIGRATE_MEM_OBJECT_HOST);
 
   EXPECT_THAT(queue().read(buffer), IsBytes(noise(256)));
   EXPECT_EQ(calls().sent_to("clEnqueueMigrateMemObjects")["flags"], CL_MIGRATE_MEM_OBJECT_HOST);
+}
+
+CASE(Transfers, MigrationCoversEveryBuffer, rule("wrapper.unchanged"), needs(opencl_1_2)) {
+  const std::vector buffers{context().buffer(noise(64)), context().buffer(noise(64))};
+
+  queue().migrate(buffers, 0);
+  queue().finish();
+
+  std::vector<std::uint64_t> migrated;
+  for (const auto& call : calls().named("clEnqueueMigrateMemObjects")) {
+    for (const auto& handle : call.args["mem_objects"]) migrated.push_back(handle);
+  }
+  EXPECT_THAT(migrated, UnorderedElementsAre(buffers[0].address(), buffers[1].address()));
 }
 
 SWEEP(Transfers, BadTransferIsRefused, bad_transfers()) {

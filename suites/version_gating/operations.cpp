@@ -52,7 +52,7 @@ Points<Action> optional_features() {
        },
        rule("image.unsupported")},
       {"sampler", [] { context().sampler(false, CL_ADDRESS_CLAMP, CL_FILTER_NEAREST); }, rule("image.unsupported")},
-      {"il", [] { context().program_from_il(noise(64)); }, rule("prog.il")},
+      {"il", [] { context().program_from_il(broken_spirv()); }, rule("prog.il")},
       {"host_timer", read_host_timer},
   };
 }
@@ -131,8 +131,8 @@ CASE(VersionGating, SubBufferOnOpenCL11Works, rule("wrapper.no-newer-call"), sce
   EXPECT_THAT(queue().read(half), IsBytes(part_of(data, 0, 512)));
 }
 
-CASE(VersionGating, OwnFillOnOpenCL11FallsBackOrRefuses, rule("wrapper.names-version"), posing_as("opencl-1.1"),
-     wrapper_only(), in_form("fill_buffer", "range")) {
+CASE(VersionGating, OwnFillOnOpenCL11FallsBackOrRefuses, rule("wrapper.names-version"),
+     each_profile({"opencl-1.1", "older-device-1.1"}), wrapper_only(), in_form("fill_buffer", "range")) {
   const auto buffer = context().buffer(bytes(64, 0xAA));
 
   const auto result = TRY(queue().fill(buffer, bytes(4, 0x11), {16, 32}));

@@ -56,6 +56,18 @@ SWEEP(WorkGroupLimits, GroupAboveTheKernelsLimitIsRefused,
   EXPECT_THAT(try_touch({{size}, {{size}}}), FailsWith({CL_INVALID_WORK_GROUP_SIZE, CL_OUT_OF_RESOURCES}));
 }
 
+CASE(WorkGroupLimits, OversizedGroupIsNotShrunkInSilence, rule("wrapper.unchanged"), posing_as("small-gpu"),
+     launch_forms()) {
+  const Sizes twice{2 * device().max_group_size()};
+
+  EXPECT_THAT(try_touch({twice, twice}), FailsWith({CL_INVALID_WORK_GROUP_SIZE, CL_INVALID_WORK_ITEM_SIZE}));
+}
+
+CASE(WorkGroupLimits, KernelsLimitIsNotTheDevices, rule("wrapper.unchanged"), posing_as("low-kernel-limit"),
+     each_form("get_info", {"default", "named"})) {
+  EXPECT_LT(kernel("basics", "touch").number(CL_KERNEL_WORK_GROUP_SIZE), device().max_group_size());
+}
+
 CASE(WorkGroupLimits, LocalSizeThatDoesNotDivideIsRefused, rule("ndrange.uniform"), needs(groups_of(4)),
      each_form("launch", {"default", "functor", "one_dimension"})) {
   EXPECT_THAT(try_touch({{8}, {{4}}}), Succeeds());

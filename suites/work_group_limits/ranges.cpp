@@ -39,6 +39,7 @@ Points<Range> shaped_ranges() {
           {"one_dimension", {{12}, {{4}}}, combine({any_rank, one_dimension})},
           {"two_dimensions", {{6, 4}, {{3, 2}}}, any_rank},
           {"three_dimensions", {{4, 3, 4}, {{2, 1, 2}}}, any_rank},
+          {"last_dimension_of_one", {{4, 2, 1}, {{2, 2, 1}}}, any_rank},
           {"offset", {{12}, {{4}}, {{5}}}, combine({with_offset, one_dimension})},
           {"offset_in_three_dimensions", {{4, 3, 4}, {{2, 1, 2}}, {{1, 20, 300}}}, with_offset}};
 }
@@ -112,7 +113,7 @@ CASE(WorkGroupLimits, AbsentLocalSizeStaysAbsent, rule("wrapper.unchanged"),
      each_form("launch", {"default", "functor", "one_dimension"})) {
   const auto out = context().output(1);
 
-  queue().launch(kernel("basics", "touch"), {out}, {{48}});
+  queue().launch(kernel("basics", "touch"), {out}, {{3072}});  // which every usual guess divides
   queue().finish();
 
   EXPECT_EQ(calls().sent_to("clEnqueueNDRangeKernel")["local_work_size"], Json());

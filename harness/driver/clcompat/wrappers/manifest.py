@@ -20,7 +20,7 @@ class Variant(msgspec.Struct):
     default: bool | None = None
     settings: dict[str, Word] = {}
     environment: Environment = {}
-    documented: list[Documented] = []
+    documented: list[Documented] | None = None  # In place of the manifest's.
 
 
 class Manifest(msgspec.Struct):

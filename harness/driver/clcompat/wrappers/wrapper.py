@@ -44,7 +44,8 @@ class Wrapper:
 
     @property
     def documented(self) -> list[Documented]:
-        return self.manifest.documented + (self.variant.documented if self.variant else [])
+        own = self.variant.documented if self.variant else None
+        return self.manifest.documented if own is None else own
 
     @property
     def settings(self) -> dict[str, str]:
