@@ -15,6 +15,7 @@ Failure describe_exception() {
     if (failure.message.starts_with("cl")) failure.routine = failure.message;
     if (const auto* build_error = dynamic_cast<const cl::BuildError*>(&error)) {
       failure.log = "";
+      failure.log_entries = build_error->getBuildLog().size();
       for (const auto& [device, log] : build_error->getBuildLog()) *failure.log += log;
     }
     return failure;
