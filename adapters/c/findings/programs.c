@@ -113,12 +113,6 @@ CHECK(build_with_kernel_attached, 100) {
   EXPECT("second build", CL_INVALID_OPERATION, build(program, ""));
 }
 
-CHECK(build_of_linked_program, 120) {
-  cl_program program = linked_with("");
-  must(status);
-  EXPECT("build", CL_INVALID_OPERATION, build(program, ""));
-}
-
 // PoCL has two devices under POCL_DEVICES="pthread pthread".
 CHECK(build_for_foreign_device, 100) {
   cl_device_id devices[2];

@@ -91,7 +91,7 @@ class CWriter(CSteps):
                 return claim
             case claims.Mentions(in_log=True):
                 return claim
-        refused = [call.status for call in step.calls if call.status and not call.injected]
+        refused = [call.status for call in step.calls if call.status and not failing]
         codes = injected or tuple({step.failure.get("code", 0)} & set(refused))
         return claims.Fails(claim.step, codes) if codes else claims.Succeeds(claim.step)
 
