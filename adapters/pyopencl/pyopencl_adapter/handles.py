@@ -45,3 +45,8 @@ def wrap_raw_handle(request: Request) -> None:
 @operations.add("same_object")
 def same_object(request: Request) -> Any:
     return call(operator.eq, request.object("left"), request.object("right"))
+
+
+@operations.add("same_object", "negated")
+def not_different(request: Request) -> bool:
+    return not call(operator.ne, request.object("left"), request.object("right"))

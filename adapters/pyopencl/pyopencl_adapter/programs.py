@@ -4,7 +4,7 @@ from typing import Any
 
 import pyopencl as cl
 
-from .operations import Operations, Request, call
+from .operations import Operations, Request, Unsupported, call
 
 operations = Operations()
 
@@ -34,7 +34,10 @@ def create_program_with_binary(request: Request) -> None:
 
 @operations.add("create_program_with_il")
 def create_program_with_il(request: Request) -> None:
-    request.keep(call(cl.Program, request.object("context"), bytes.fromhex(request["il"])))
+    il = bytes.fromhex(request["il"])
+    if not cl.tools.is_spirv(il):
+        raise Unsupported("bytes without SPIR-V's magic number are taken as source")
+    request.keep(call(cl.Program, request.object("context"), il))
 
 
 @operations.add("build_program", "default", "uncached")

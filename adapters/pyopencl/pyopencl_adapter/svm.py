@@ -52,7 +52,8 @@ def svm_copy(request: Request) -> None:
 
 @operations.add("svm_fill")
 def svm_fill(request: Request) -> None:
-    request.enqueue(cl.enqueue_svm_memfill, requested_region(request), request.array("pattern"))
+    start = region(request.object("svm"), request["offset"])
+    request.enqueue(cl.enqueue_svm_memfill, start, request.array("pattern"), byte_count=request["size"])
 
 
 @operations.add("svm_map")

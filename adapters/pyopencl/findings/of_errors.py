@@ -1,0 +1,79 @@
+"""What becomes of failures. Each docstring is what was expected."""
+
+import contextlib
+import ctypes
+from typing import Any
+
+import pyopencl as cl
+import samples
+import stand_ins
+
+
+def compile_log(queue: Any) -> Any:
+    """a failure with the compiler's log, as build() gives"""
+    return cl.Program(queue.context, "nonsense").compile()
+
+
+def _failing_link(queue: Any) -> Any:
+    def link(real: Any, *arguments: int) -> Any:
+        # The specification lets a driver return a program with the error, so that its log can be read.
+        program = real(*arguments)
+        ctypes.c_int.from_address(arguments[8]).value = cl.status_code.LINK_PROGRAM_FAILURE
+        linked.append(program)
+        return program
+
+    def release(real: Any, *arguments: int) -> Any:
+        if arguments[0] not in linked:
+            return real(*arguments)
+        print("got a release of the failed program", flush=True)
+        return 0
+
+    linked: list[int] = []
+    stand_ins.replace(queue, "clLinkProgram", link)
+    stand_ins.replace(queue, "clReleaseProgram", release)
+    stand_ins.answer(queue, "clGetProgramBuildInfo", cl.program_build_info.LOG, b"the log\0")
+    return cl.link_program(queue.context, [cl.Program(queue.context, samples.SOURCE).compile("-D VALUE=7")])
+
+
+def link_log(queue: Any) -> Any:
+    """a failure that holds the words: the log"""
+    return _failing_link(queue)
+
+
+def link_releases(queue: Any) -> Any:
+    """one release of the failed program"""
+    with contextlib.suppress(cl.Error):
+        _failing_link(queue)
+    return "no further release"
+
+
+def unknown_option(queue: Any) -> Any:
+    """a LogicError, as for this code elsewhere, and no warning"""
+    return cl.Program(queue.context, samples.SOURCE).build("-no-such-option")
+
+
+def constructor_names(queue: Any) -> Any:
+    """a failure that names clCreateContext"""
+    return cl.Context([])
+
+
+def buffer_constructor_name(queue: Any) -> Any:
+    """a failure that names clCreateBuffer"""
+    return samples.buffer(queue, 0)
+
+
+def failing_unmap(queue: Any) -> Any:
+    """a warning at most"""
+    mapped, _ = cl.enqueue_map_buffer(queue, samples.buffer(queue), cl.map_flags.READ, 0, (256,), "u1")
+    stand_ins.replace(queue, "clEnqueueUnmapMemObject", lambda *_: stand_ins.OUT_OF_HOST_MEMORY)
+    del mapped
+    return "a live process"
+
+
+def kernel_after_failing_query(queue: Any) -> Any:
+    """clCreateKernel, then clReleaseKernel"""
+    program, calls = samples.program(queue), stand_ins.watch(queue, "clCreateKernel", "clReleaseKernel")
+    stand_ins.answer(queue, "clGetKernelInfo", cl.kernel_info.NUM_ARGS, stand_ins.OUT_OF_HOST_MEMORY)
+    with contextlib.suppress(cl.Error):
+        cl.Kernel(program, "report")
+    return calls

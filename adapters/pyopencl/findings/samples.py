@@ -1,0 +1,34 @@
+"""Small objects that several findings start from."""
+
+from typing import Any
+
+import numpy as np
+import pyopencl as cl
+
+SOURCE = "kernel void report(global int* out) { out[0] = VALUE; }"
+
+
+def program(queue: Any) -> Any:
+    return cl.Program(queue.context, SOURCE).build("-D VALUE=7", cache_dir=False)
+
+
+def buffer(queue: Any, size: int = 256) -> Any:
+    return cl.Buffer(queue.context, cl.mem_flags.READ_WRITE, size)
+
+
+def read(queue: Any, memory: Any, dtype: str = "u1") -> Any:
+    host = np.zeros(memory.size, np.uint8)
+    cl.enqueue_copy(queue, host, memory)
+    return host.view(dtype).tolist()
+
+
+def report(queue: Any, kernel: Any) -> Any:
+    out = buffer(queue, 4)
+    kernel(queue, (1,), None, out)
+    return read(queue, out, "i4")[0]
+
+
+def svm(queue: Any) -> Any:
+    memory = cl.SVM(cl.csvm_empty(queue.context, 8, np.uint8))
+    cl.enqueue_copy(queue, memory, np.zeros(8, np.uint8))
+    return memory
