@@ -130,14 +130,14 @@ int main(int count, char** words) {
   cl_kernel kernel = build(is("syntax") ? "kernel void scale() { \x1b oops; }" : source, options,
                            is("kernel_name") ? "scael" : "scale");
   const long factor = 3;
-  clSetKernelArg(kernel, 0, is("array_as_buffer") ? 1 << 30 : sizeof data, &data);
+  clSetKernelArg(kernel, 0, is("array_as_buffer") ? 1 << 30 : sizeof(cl_mem), &data);
   if (!is("unset")) clSetKernelArg(kernel, 1, is("wide_argument") ? sizeof factor : sizeof(int), &factor);
   clSetKernelArg(kernel, 2, is("local_memory") ? 40000 : 4, NULL);
   launch(kernel, is("not_dividing") ? 1000 : 1024, is("large_group") ? 128 : 16);
   clEnqueueReadBuffer(queue, data, CL_TRUE, 0, sizeof numbers, numbers, 0, NULL, NULL);
   printf("%d\n", numbers[5]);
   if (is("kernel_crash")) {
-    clSetKernelArg(kernel, 0, sizeof data, NULL);
+    clSetKernelArg(kernel, 0, sizeof(cl_mem), NULL);
     launch(kernel, 1024, 16);
     clFinish(queue);
   }

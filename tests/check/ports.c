@@ -52,8 +52,8 @@ int main(int word_count, char** words) {
   const float by = 2;
   const int by_as_int = 2;
   const double by_as_double = 2;
-  clSetKernelArg(kernel, 0, sizeof in, &in);
-  clSetKernelArg(kernel, 1, sizeof out, &out);
+  clSetKernelArg(kernel, 0, sizeof(cl_mem), &in);
+  clSetKernelArg(kernel, 1, sizeof(cl_mem), &out);
   clSetKernelArg(kernel, 2, sizeof count, &count);
   if (is("double_argument")) {
     clSetKernelArg(kernel, 3, sizeof by_as_double, &by_as_double);
