@@ -299,5 +299,7 @@ int main(int count, char** words) {
     got("no exception");
   } catch (const compute::opencl_error& error) {
     got("status " + std::to_string(error.error_code()) + ", " + error.what());
+  } catch (...) {
+    got("an exception without a status");
   }
 }
