@@ -144,6 +144,21 @@ FINDING(svm_allocator, "a map in the allocator's context, then a call of clSVMFr
 FINDING(link_name, "a failure of clLinkProgram, with a log") { cl::linkProgram(s.program, s.program); }
 FINDING(migrate_name, "a failure of clEnqueueMigrateMemObjects") { s.queue.enqueueMigrateMemObjects({}, 0); }
 FINDING(unmap_name, "a failure of clEnqueueUnmapMemObject") { s.queue.enqueueUnmapMemObject(s.buffer, nullptr); }
+FINDING(svm_argument_name, "a failure of clSetKernelArgSVMPointer") { s.kernel().setArg(1, s.numbers.data()); }
+
+// Only later releases have this constructor.
+template <class Buffer, class Properties = std::vector<cl_mem_properties>>
+void make_empty_buffer_with_properties(const cl::Context& context) {
+  if constexpr (std::is_constructible_v<Buffer, cl::Context, Properties, cl_mem_flags, size_t>) {
+    const Buffer buffer(context, Properties(), CL_MEM_READ_WRITE, 0);
+  } else {
+    got("no such constructor");
+  }
+}
+
+FINDING(properties_name, "a failure of clCreateBufferWithProperties") {
+  make_empty_buffer_with_properties<cl::Buffer>(s.context);
+}
 
 FINDING(link_leak, "1 reference") {
   try {
