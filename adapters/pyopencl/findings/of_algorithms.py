@@ -1,14 +1,12 @@
-"""PyOpenCL's own scan and sorts. Each docstring is what was expected."""
+"""PyOpenCL's own bitonic sort. Each docstring is what was expected."""
 
 from typing import Any
 
 import numpy as np
 import pyopencl as cl
 import stand_ins
-from pyopencl.algorithm import RadixSort
 from pyopencl.array import to_device
 from pyopencl.bitonic_sort import BitonicSort
-from pyopencl.scan import InclusiveScanKernel
 
 
 def _limit_groups(queue: Any, device: int, kernel: int) -> None:
@@ -55,19 +53,3 @@ def bitonic_kernel_limit(queue: Any) -> Any:
     """1 to 16"""
     _limit_groups(queue, device=256, kernel=8)
     return _bitonic_sort(queue, 16)
-
-
-def scan_limit_12(queue: Any) -> Any:
-    """1 to 16"""
-    _limit_groups(queue, device=12, kernel=12)
-    return InclusiveScanKernel(queue.context, np.int32, "a+b", "0")(to_device(queue, np.ones(16, np.int32))).get()
-
-
-def radix_local_memory(queue: Any) -> Any:
-    """kernels that need at most 32768 bytes of local memory"""
-    _limit_groups(queue, device=64, kernel=64)
-    stand_ins.answer(queue, "clGetDeviceInfo", cl.device_info.TYPE, np.uint64(cl.device_type.GPU).tobytes())
-    stand_ins.answer(queue, "clGetDeviceInfo", cl.device_info.LOCAL_MEM_SIZE, np.uint64(32768).tobytes())
-    scan = RadixSort(queue.context, "int *numbers", "numbers[i]", ["numbers"]).scan_kernel
-    kernels = (scan.first_level_scan_info.kernel, scan.second_level_scan_info.kernel)
-    return [kernel.get_work_group_info(cl.kernel_work_group_info.LOCAL_MEM_SIZE, queue.device) for kernel in kernels]

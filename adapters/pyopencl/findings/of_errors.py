@@ -14,37 +14,37 @@ def compile_log(queue: Any) -> Any:
     return cl.Program(queue.context, "nonsense").compile()
 
 
-def _failing_link(queue: Any) -> Any:
+def _fail_links(queue: Any) -> list[Any]:
+    """Makes a link return its program with an error, as a driver may. The list gains two more references to it."""
+    held: list[Any] = []
+
     def link(real: Any, *arguments: int) -> Any:
-        # The specification lets a driver return a program with the error, so that its log can be read.
         program = real(*arguments)
         ctypes.c_int.from_address(arguments[8]).value = cl.status_code.LINK_PROGRAM_FAILURE
-        linked.append(program)
+        held.extend(stand_ins.immortal(cl.Program.from_int_ptr(program)) for _ in range(2))
         return program
 
-    def release(real: Any, *arguments: int) -> Any:
-        if arguments[0] not in linked:
-            return real(*arguments)
-        print("got a release of the failed program", flush=True)
-        return 0
-
-    linked: list[int] = []
     stand_ins.replace(queue, "clLinkProgram", link)
-    stand_ins.replace(queue, "clReleaseProgram", release)
     stand_ins.answer(queue, "clGetProgramBuildInfo", cl.program_build_info.LOG, b"the log\0")
+    return held
+
+
+def _link(queue: Any) -> Any:
     return cl.link_program(queue.context, [cl.Program(queue.context, samples.SOURCE).compile("-D VALUE=7")])
 
 
 def link_log(queue: Any) -> Any:
     """a failure that holds the words: the log"""
-    return _failing_link(queue)
+    _fail_links(queue)
+    return _link(queue)
 
 
 def link_releases(queue: Any) -> Any:
-    """one release of the failed program"""
+    """2 references, which are this program's own"""
+    held = _fail_links(queue)
     with contextlib.suppress(cl.Error):
-        _failing_link(queue)
-    return "no further release"
+        _link(queue)
+    return held[0].reference_count
 
 
 def unknown_option(queue: Any) -> Any:

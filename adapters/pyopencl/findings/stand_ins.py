@@ -16,6 +16,12 @@ FUNCTION = ctypes.CFUNCTYPE(WORD, *[WORD] * 14)
 TABLE = re.findall(r"\b(cl[A-Z]\w+);", Path("/usr/include/CL/cl_icd.h").read_text().split("struct _cl_icd_dispatch")[1])
 
 
+def immortal(kept: Any) -> Any:
+    """Keeps an object through the interpreter's exit, during which PyOpenCL still calls the driver."""
+    ctypes.pythonapi.Py_IncRef(ctypes.py_object(kept))
+    return kept
+
+
 def replace(queue: Any, name: str, replacement: Callable[..., int]) -> None:
     """`replacement` takes the driver's function, then the arguments."""
     address = WORD.from_address(queue.int_ptr).value + ctypes.sizeof(WORD) * TABLE.index(name)
@@ -23,9 +29,7 @@ def replace(queue: Any, name: str, replacement: Callable[..., int]) -> None:
     ctypes.CDLL(None).mprotect(WORD(page), WORD(mmap.PAGESIZE), mmap.PROT_READ | mmap.PROT_WRITE)
     slot = WORD.from_address(address)
     real = FUNCTION(slot.value)
-    stand_in = FUNCTION(lambda *arguments: replacement(real, *arguments))
-    # Objects are released until the interpreter's last moment.
-    ctypes.pythonapi.Py_IncRef(ctypes.py_object(stand_in))
+    stand_in = immortal(FUNCTION(lambda *arguments: replacement(real, *arguments)))
     slot.value = ctypes.cast(stand_in, ctypes.c_void_p).value or 0
 
 
