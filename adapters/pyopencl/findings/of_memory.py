@@ -55,3 +55,17 @@ def svm_unmap_arguments(queue: Any) -> Any:
     event = mapped.release(other, wait_for=[mapped.event])
     event.wait()
     return f"the {'other' if event.command_queue == other else 'first'} queue, and {counts[0]} events to wait for"
+
+
+def svm_map_size(queue: Any) -> Any:
+    """a map of 64 bytes"""
+    sizes = []
+
+    def note(real: Any, *arguments: int) -> Any:
+        sizes.append(arguments[4])
+        return real(*arguments)
+
+    stand_ins.replace(queue, "clEnqueueSVMMap", note)
+    memory = cl.SVMAllocation(queue.context, 256, 0, cl.svm_mem_flags.READ_WRITE)
+    memory.map_rw(queue, size=64).release().wait()
+    return f"a map of {sizes[0]} bytes"

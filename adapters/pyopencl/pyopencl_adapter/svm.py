@@ -58,11 +58,16 @@ def svm_fill(request: Request) -> None:
 
 @operations.add("svm_map")
 def svm_map(request: Request) -> Any:
-    queue = request.object("queue")
-    mapped = call(requested_region(request).map, queue, request["flags"], wait_for=request.objects("wait"))
+    queue, size = request.object("queue"), request["size"]
+    arguments = {"flags": request["flags"], "wait_for": request.objects("wait")}
+    if request["offset"] == 0:
+        # The allocation under the array takes a size, but no offset.
+        mapped = call(request.object("svm").base.map, queue, size=size, **arguments)
+    else:
+        mapped = call(requested_region(request).map, queue, **arguments)
     request.keep(Mapping(mapped.array, mapped))
     request.keep_event(mapped.event)
-    return mapped.array.tobytes().hex()
+    return mapped.array[:size].tobytes().hex()
 
 
 @operations.add("svm_migrate")
