@@ -100,7 +100,8 @@ def rust(code: Code) -> Iterator[Command]:
     for manifest in code.matching("Cargo.toml"):
         yield ["cargo", "fmt", "--check", "--manifest-path", manifest]
         target = code.build / "lint" / "cargo"
-        yield ["cargo", "clippy", "--quiet", "--manifest-path", manifest, "--target-dir", target, "--", "-Dwarnings"]
+        clippy: Command = ["cargo", "clippy", "--quiet", "--locked", "--all-targets", "--target-dir", target]
+        yield [*clippy, "--manifest-path", manifest, "--", "-Dwarnings"]
 
 
 def shellcheck(code: Code) -> Iterator[Command]:

@@ -27,13 +27,16 @@
   </dependencies>
 
   <build>
-    <sourceDirectory>src</sourceDirectory>
     <directory>${build.folder}</directory>
     <plugins>
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>
         <version>3.13.0</version>
         <configuration>
+          <compileSourceRoots>
+            <root>${project.basedir}/src</root>
+            <root>${project.basedir}/findings</root>
+          </compileSourceRoots>
           <compilerArgs>
             <arg>-Xlint:all,-options</arg>
           </compilerArgs>

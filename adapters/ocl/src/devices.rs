@@ -11,7 +11,7 @@ pub const OPERATIONS: &[Operation] = &[
     ("list_platforms", DEFAULT, |_| Platform::list().iter().map(|platform| Ok(platform.name()?)).collect()),
     ("open_platform", DEFAULT, |r| r.keep_indexed(Platform::list())),
     ("list_devices", DEFAULT, list_devices),
-    ("open_device", DEFAULT, |r| r.keep_indexed(Device::list_all(platform(r)?)?)),
+    ("open_device", DEFAULT, |r| r.keep(Device::list_select(platform(r)?, None, &[r.get("index")?])?[0])),
     ("create_context", DEFAULT, |r| r.keep(Context::builder().platform(platform(r)?).devices(&devices(r)?).build()?)),
     ("create_context", &["from_type"], create_context_from_type),
     ("create_queue", DEFAULT, create_queue),

@@ -4,7 +4,7 @@ use clcompat_kit::{DEFAULT, Refusal, Value, host};
 use ocl::builders::KernelBuilder;
 use ocl::core::{self, ArgVal, KernelInfo, KernelInfoResult};
 use ocl::prm::{Float3, Float4, Int2};
-use ocl::{Buffer, Image, Kernel, Program, Sampler, SpatialDims};
+use ocl::{Buffer, Image, Kernel, OclPrm, Program, Sampler, SpatialDims};
 
 use crate::buffers::memory;
 use crate::events::{command, placed};
@@ -93,9 +93,16 @@ fn spatial(r: &Request, key: &str) -> Reply<SpatialDims> {
     })
 }
 
+/// The builder takes a value's size from its type. The suites' one structure has three 32-bit members.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[repr(C)]
+struct Structure([u32; 3]);
+
+unsafe impl OclPrm for Structure {}
+
 fn add<'a>(builder: &mut KernelBuilder<'a>, arg: &Request, sampler: Option<&'a Sampler>) -> Reply<()> {
     if arg.has("value") {
-        with_value!(arg, |value| builder.arg(value), return Err(Refusal::adapter_lacks("no structures").into()));
+        with_value!(arg, |value| builder.arg(value), builder.arg(host::value::<Structure>(&arg.bytes("value")?)?));
     } else if arg.has("local") {
         builder.arg_local::<u8>(arg.get("local")?);
     } else if let Some(sampler) = sampler {

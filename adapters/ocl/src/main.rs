@@ -76,7 +76,6 @@ fn main() -> std::io::Result<()> {
             "host_timer",
             "on_destruction",
             "reduce",
-            "same_object",
             "scan",
             "sort",
             "svm_alloc",

@@ -13,6 +13,7 @@ use crate::{Operation, Reply, Request};
 pub const OPERATIONS: &[Operation] = &[
     ("create_program", &["default", "pieces"], create),
     ("create_program_with_binary", DEFAULT, create_with_binary),
+    ("create_program_with_il", DEFAULT, create_with_il),
     ("build_program", DEFAULT, build),
     ("create_built_program", DEFAULT, create_built),
     ("compile_program", DEFAULT, compile),
@@ -43,6 +44,10 @@ fn create_with_binary(r: &Request) -> Reply {
     let binaries = r.byte_lists("binaries")?;
     let slices: Vec<_> = binaries.iter().map(Vec::as_slice).collect();
     r.keep(Program::from(core::create_program_with_binary(&*context(r)?, &devices(r)?, &slices)?))
+}
+
+fn create_with_il(r: &Request) -> Reply {
+    r.keep(Program::from(core::create_program_with_il(context(r)?.as_core(), &r.bytes("il")?, None)?))
 }
 
 fn build(r: &Request) -> Reply {

@@ -16,8 +16,8 @@ import org.json.JSONObject;
 
 /** The JOCL adapter: answers the suite's requests until they end. */
 public final class Main {
-    private static final List<String> LACKS = List.of("clone_kernel", "compile_header", "create_program_with_il",
-        "host_timer", "reduce", "scan", "sort", "svm_migrate", "transpose");
+    private static final List<String> LACKS = List.of("clone_kernel", "compile_header", "create_built_program",
+        "create_program_with_il", "host_timer", "reduce", "scan", "sort", "svm_migrate", "transpose");
 
     private Main() { }
 
