@@ -85,6 +85,9 @@ class ClhppWriter(ClhppSteps):
         if isinstance(self.claim, claims.Compares):
             kept = "typeid(error).name()" if self.claim.part == "type" else "error.what()"
         handler = ["} catch (const cl::Error& error) {", "  status = error.err();", f"  {name} = {kept};", "}"]
+        if step.op == "svm_alloc":
+            refused = ["  status = CL_MEM_OBJECT_ALLOCATION_FAILURE;", f'  {name} = "std::bad_alloc";']
+            handler[-1:] = ["} catch (const std::bad_alloc&) {", *refused, "}"]
         return [f'std::string {name} = "success";', *lines, *handler]
 
     def _verdict(self) -> tuple[list[str], str]:

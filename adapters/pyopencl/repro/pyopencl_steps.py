@@ -519,6 +519,7 @@ class PyOpenCLSteps(Writer):
     # PyOpenCL's own algorithms
 
     def on_device(self, step: Step) -> str:
+        self.do(f"{self.of(step, 'queue')}.context.cache_dir = False  # The driver's own cache is faster.")
         name = self.fresh("numbers")
         self.do(f"{name} = cl_array.to_device({self.of(step, 'queue')}, {array(Elements(step['numbers']))})")
         return name

@@ -123,6 +123,8 @@ class PyOpenCLWriter(PyOpenCLSteps):
                     printing,
                     "type(error) is not type(first_error)" if part == "type" else "str(error) == str(first_error)",
                 )
+            case claims.Gives(value=str(text), is_part=True):
+                return [f'print("got:     ", {self.value})'], f"{string(text)} not in {self.value}"
             case claims.Gives(value=value, element=element, is_wrong=is_wrong):
                 got = self.value + ("" if element is None else f"[{element}]")
                 lines = [f"got = {got}", f'print(f"got:      {{got}}{self.claim.place}")']

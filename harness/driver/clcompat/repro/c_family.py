@@ -144,6 +144,8 @@ class CFamilyWriter(Writer):
         relation = "==" if claim.is_wrong else "!="
         if isinstance(claim.value, str):
             printing = f'printf("got:      %s\\n", {self.value});'
+            if claim.is_part:
+                return [printing], f"!strstr({self.value}, {string(claim.value)})"
             return [printing], f"strcmp({self.value}, {string(claim.value)}) {relation} 0"
         value = self.value + ("" if claim.element is None else f"[{claim.element}]")
         wide = claim.value >= 1 << 63

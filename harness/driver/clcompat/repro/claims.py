@@ -127,6 +127,8 @@ class Gives(Claim):
     element: int | None = None
     is_wrong: bool = False
     reason: str = ""
+    # The value is a text, of which this is to be a part.
+    is_part: bool = False
 
     @property
     def place(self) -> str:
@@ -135,7 +137,8 @@ class Gives(Claim):
     @property
     def expected(self) -> str:
         reason = f" ({self.reason})" if self.reason else ""
-        return f"{'anything but ' if self.is_wrong else ''}{one_line(str(self.value))}{self.place}{reason}"
+        relation = "anything but " if self.is_wrong else "a text that holds " if self.is_part else ""
+        return f"{relation}{one_line(str(self.value))}{self.place}{reason}"
 
     def _found(self, steps: list[Step]) -> Any:
         step = self.focus(steps)
@@ -145,7 +148,9 @@ class Gives(Claim):
         return found[self.element] if self.element < len(found) else None
 
     def is_broken(self, steps: list[Step]) -> bool:
-        return (found := self._found(steps)) is not None and (found == self.value) == self.is_wrong
+        if (found := self._found(steps)) is None:
+            return False
+        return self.value not in found if self.is_part else (found == self.value) == self.is_wrong
 
     def got(self, steps: list[Step]) -> str:
         return f"{one_line(str(self._found(steps)))}{self.place}"

@@ -1,6 +1,7 @@
 """Other steps that show the same fault, where a test's own need more than a program has."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from clcompat.repro import claims
@@ -8,12 +9,15 @@ from clcompat.repro.steps import Json, Step
 from clcompat.repro.symbols import status_codes
 
 _COMPLETE = 0
+_OPTIONS_QUERY = {"function": "clGetProgramBuildInfo", "name": "CL_PROGRAM_BUILD_OPTIONS", "code": 0x1182}
 
 
 @dataclass(frozen=True)
 class Symptom:
     claim: claims.Claim
     steps: list[Step]
+    # Whether the claimed step must end just as it did in the test.
+    exact: bool = True
 
 
 def with_real_log(steps: list[Step], build: Step, real_log: str) -> Symptom | None:
@@ -38,3 +42,24 @@ def with_foreign_event(steps: list[Step], command: Step) -> Symptom:
     ]
     restated = before + [Step(number, request) for number, request in enumerate(added, command.number)]
     return Symptom(claims.Fails(restated[-1].number, (status_codes()["CL_INVALID_CONTEXT"],)), restated)
+
+
+def with_options_query(steps: list[Step], build: Step) -> Iterator[Symptom]:
+    """The test sees the options among the calls. A program can ask the driver, for each option that got lost."""
+    before = [step for step in steps if step.number < build.number]
+    sent = " ".join(call.args.get("options") or "" for call in build.calls)
+    device = next(step["id"] for step in before if step.op == "open_device")
+    query = {"op": "get_info", "form": "default", "object": build["program"], "device": device, "type": "string"}
+    for option in re.split(" (?=-)", " ".join(build["options"])):
+        if option not in sent:
+            alone = Step(build.number, build.request | {"options": [option]})
+            asking = Step(build.number + 1, query | _OPTIONS_QUERY)
+            yield Symptom(claims.Gives(asking.number, option, is_part=True), [*before, alone, asking])
+
+
+def with_failing_call(steps: list[Step], step: Step, call: Json, *, is_wanted: bool) -> Symptom:
+    """The test sees whether a call is made. A program sees it by what happens when that call is made to fail."""
+    status = status_codes()["CL_OUT_OF_HOST_MEMORY"]
+    injected = replace(step, injections=(call | {"action": "fail", "status": status},))
+    claim = claims.Fails(step.number, (status,)) if is_wanted else claims.Succeeds(step.number)
+    return Symptom(claim, [injected if each is step else each for each in steps], exact=False)

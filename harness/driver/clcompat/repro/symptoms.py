@@ -7,7 +7,14 @@ from dataclasses import replace
 
 from clcompat.repro import claims
 from clcompat.repro.claims import Claim, comparable
-from clcompat.repro.restatements import Symptom, with_foreign_event, with_real_log
+from clcompat.repro.references import imbalances
+from clcompat.repro.restatements import (
+    Symptom,
+    with_failing_call,
+    with_foreign_event,
+    with_options_query,
+    with_real_log,
+)
 from clcompat.repro.slicing import Slicer
 from clcompat.repro.steps import FailedCheck, Step, Transcript, by_number, matches
 from clcompat.repro.symbols import status_codes
@@ -29,21 +36,47 @@ def symptoms(transcript: Transcript, outcome: str, control: Control | None) -> I
     """The likeliest to be the test's own comes first."""
     steps = transcript.steps
     if outcome != "fail":
-        lost = next((step for step in steps if step.reply is None), steps[-1])
-        yield Symptom(claims.Returns(lost.number, hangs=outcome == "timeout"), steps)
+        yield from _of_lost_adapter(steps, hangs=outcome == "timeout")
         return
     for check in transcript.failed_checks:
-        if "awaited(" in check.message:
-            yield from (with_foreign_event(steps, step) for step in check.before if step.get("wait"))
-            continue
+        yield from _of_calls(check)
         for claim in _claims_of(check, control):
             # Whether references balance is only known once a process has ended.
             if isinstance(claim, claims.Balances) or claim.is_broken(steps):
                 yield from _restated(claim, steps, control)
-                yield Symptom(claim, steps)
+                yield Symptom(claim, steps, exact=not isinstance(claim, claims.Balances))
     # A failure that the case did not expect ends it without a failed check.
-    unexpected = _latest_first(steps)[:1] if transcript.failed_checks else reversed(steps)
-    yield from (Symptom(claims.Succeeds(step.number), steps) for step in unexpected if step.failure)
+    last = _latest_first(steps)[:1] if transcript.failed_checks else _latest_first(steps)
+    for step in last:
+        checked = any(step in check.before for check in transcript.failed_checks)
+        if step.failure and not checked:
+            yield Symptom(claims.Succeeds(step.number), steps)
+            query = {"call": step.get("function"), "query": step.get("code")}
+            if step.op == "get_info" and not any(matches(query, call) for call in step.calls):
+                yield with_failing_call(steps, step, query, is_wanted=True)
+            return
+
+
+def _of_lost_adapter(steps: list[Step], *, hangs: bool) -> Iterator[Symptom]:
+    lost = next((step for step in steps if step.reply is None), steps[-1])
+    # A release too many crashes by chance, and shows among the calls every time.
+    for step in steps:
+        if any("too often" in fault for fault in imbalances(step.calls)):
+            yield Symptom(claims.Balances(step.number), steps, exact=False)
+    yield Symptom(claims.Returns(lost.number, hangs), steps)
+
+
+def _of_calls(check: FailedCheck) -> Iterator[Symptom]:
+    """For checks of what the driver was sent, which a program must learn in another way."""
+    message, steps = check.message, check.before
+    if "awaited(" in message:
+        yield from (with_foreign_event(steps, step) for step in steps if step.get("wait"))
+    elif '"options"' in message or "The driver got" in message:
+        builds = [step for step in steps if step.op in ("build_program", "compile_program")]
+        yield from (symptom for build in builds[-1:] for symptom in with_options_query(steps, build))
+    elif unwanted := re.search(r"^Expected: false\n(cl[A-Z]\w+)$", message, re.M):
+        callers = [step for step in steps if any(call.name == unwanted[1] for call in step.calls)]
+        yield from (with_failing_call(steps, step, {"call": unwanted[1]}, is_wanted=False) for step in callers[-1:])
 
 
 def _restated(claim: Claim, steps: list[Step], control: Control | None) -> Iterator[Symptom]:
@@ -67,7 +100,7 @@ def _latest_first(steps: list[Step]) -> list[Step]:
 def _claims_of(check: FailedCheck, control: Control | None) -> Iterator[Claim]:
     message, steps = check.message, _latest_first(check.before)
     failed = [step for step in steps if step.failure]
-    if re.search("never released|once too often|after its last release", message):
+    if re.search("never released|once too often|after its last release|clSVMFree", message):
         yield from (claims.Balances(step.number) for step in _suspects_of_imbalance(message, check.before))
     elif newer := re.search(r"calls (\w+), which needs OpenCL", message):
         callers = (step for step in reversed(steps) if any(call.name == newer[1] for call in step.calls))
@@ -76,6 +109,8 @@ def _claims_of(check: FailedCheck, control: Control | None) -> Iterator[Claim]:
         yield from _mishandled_errors(mishandled[1], mishandled[2], list(reversed(steps)))
     elif "uninitialised memory" in message and failed:
         yield claims.Gives(failed[0].number, failed[0].failure["value"], is_wrong=True, reason="uninitialised memory")
+    elif re.search(r"awaited\(|sent_to\(|\.named\(|\bcall\.name|The driver got", message):
+        return
     elif failed and (texts := _wanted_texts(message)):
         planted = any(each["call"] == "clGetProgramBuildInfo" for each in failed[0].injections)
         yield claims.Mentions(failed[0].number, texts, in_log=planted)
