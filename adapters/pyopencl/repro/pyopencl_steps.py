@@ -64,6 +64,8 @@ def dtype(data: Elements) -> str:
 
 
 def array(data: Elements) -> str:
+    if not any(data.values):
+        return f"np.zeros({len(data)}, {dtype(data)})"
     if len(data) > 1 and data.is_constant:
         return f"np.full({len(data)}, {data.values[0]}, {dtype(data)})"
     if data.stride:

@@ -8,7 +8,7 @@ from clcompat.repro import claims
 from clcompat.repro.claims import Claim
 from clcompat.repro.replay import AFTER_THE_TEST, Setting, replay
 from clcompat.repro.restatements import Symptom
-from clcompat.repro.simplifying import simplified
+from clcompat.repro.simplifying import simplified, with_plain_data
 from clcompat.repro.slicing import Slicer, only_observes
 from clcompat.repro.steps import BUILDING, Step, by_number
 from clcompat.repro.symbols import status_codes
@@ -57,9 +57,9 @@ class _Search:
         tight = self._slicer.closure(self._observed)
         if isinstance(self._claim, claims.Returns) and self._claim.hangs:
             # Each replay would take the whole time limit. Running the program checks this slice.
-            return Reduced(self._claim, simplified(tight, keep_data=False), self._claim.got(tight), self._setting)
+            return Reduced(self._claim, with_plain_data(simplified(tight)), self._claim.got(tight), self._setting)
         if (self._control or not self._may_fool) and (found := self._try(tight)):
-            return self._less_simulated(found)
+            return self._with_plain_values(self._less_simulated(found))
         # A build leaves its traces in caches, which no object links to a later one.
         builds = [step for step in self._slicer.steps if step.op in BUILDING]
         return self._shortened(self._slicer.related(self._observed + builds))
@@ -91,7 +91,7 @@ class _Search:
                     break
             else:
                 needed.update(dropped)
-        return self._less_simulated(found)
+        return self._with_plain_values(self._less_simulated(found))
 
     def _less_simulated(self, found: Reduced) -> Reduced:
         """A program that needs no profile and no injection runs without clcompat."""
@@ -105,10 +105,23 @@ class _Search:
             found = self._replayed(real, found.setting) or found
         return found
 
+    def _with_plain_values(self, found: Reduced) -> Reduced:
+        """Other data has another right value, which the control must give. That is safe only once no step is dropped."""
+        claim, plain = self._claim, with_plain_data(found.steps)
+        if not (isinstance(claim, claims.Gives) and claim.element is not None and self._control):
+            return found
+        if [step.request for step in plain] == [step.request for step in found.steps]:
+            return found
+        in_c = by_number(replay(self._control, found.setting, plain))
+        if claim.step not in in_c or not (values := claims.comparable(in_c[claim.step])):
+            return found
+        self._claim = replace(claim, value=values[claim.element])
+        return self._replayed(plain, found.setting) or found
+
     def _try(self, steps: list[Step]) -> Reduced | None:
         ending = self._slicer.ending(steps)
         if self._simplifies:
-            steps = simplified(steps, keep_data=self._of_value)
+            steps = simplified(steps if self._of_value else with_plain_data(steps))
         key = repr([(step.number, step.request) for step in steps])
         if key not in self._tried:
             self._tried[key] = self._replayed(steps + ending, self._setting)

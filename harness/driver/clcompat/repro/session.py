@@ -17,6 +17,7 @@ from clcompat.names import unknown_name
 from clcompat.repro import report
 from clcompat.repro.document import report_files
 from clcompat.repro.finding import Finding, find
+from clcompat.repro.literals import WIDTH
 from clcompat.repro.programs import Program
 from clcompat.repro.reduction import Reduced, reduce
 from clcompat.repro.replay import Setting, replay
@@ -148,5 +149,5 @@ def _summary(reproduction: Reproduction, folder: Path) -> Iterator[str]:
         yield f"\n{program.source.file} {outcome.summary}"
         yield textwrap.indent(program.commands, "  $ ")
         yield from filter(None, [textwrap.indent(outcome.output, "  ")])
-    yield f"\nWhose fault: {report.whose_fault(reproduction)}"
+    yield "\n" + textwrap.fill(f"Whose fault: {report.whose_fault(reproduction)}", WIDTH)
     yield f"Reports: {folder / 'report.txt'} for a mailing list, {folder / 'report.md'} for a tracker"

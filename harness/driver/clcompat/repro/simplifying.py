@@ -1,7 +1,9 @@
 """Plainer data and shorter sources for the same steps. Whether the fault survives them is for a replay to say."""
 
+import itertools
 import re
 import struct
+from collections.abc import Iterator
 from dataclasses import replace
 
 from clcompat.repro.literals import SHORT, elements
@@ -11,28 +13,36 @@ from clcompat.repro.steps import WRITE_FILE, Step
 _KERNEL = re.compile(r"^(?:__)?kernel\b[^{]*?\bvoid (\w+)\([^{]*\{(?:.*\}\n|.*\n(?:.*\n)*?\}\n)", re.M)
 
 
-def simplified(steps: list[Step], *, keep_data: bool) -> list[Step]:
+def simplified(steps: list[Step]) -> list[Step]:
+    """Without the files, kernels and comments that nothing uses."""
     kernels = {step["name"] for step in steps if step.op == "create_kernel"}
-    keep_data |= any(step.op == "launch" for step in steps)
     texts = " ".join(str(step.get("source", step.get("text", ""))) for step in steps)
-    # A file in a folder of its own may be there to make the folder.
-    needed = (
-        step for step in steps if step.op != WRITE_FILE or step["path"].count("/") > 1 or step["path"][2:] in texts
-    )
-    return [replace(step, request=step.request | _changes(step, kernels, keep_data)) for step in needed]
+    plain = []
+    for step in steps:
+        if isinstance(source := step.get("source"), str):
+            plain.append(replace(step, request=step.request | {"source": _trimmed(source, kernels)}))
+        # A file in a folder of its own may be there to make the folder.
+        elif step.op != WRITE_FILE or step["path"].count("/") > 1 or step["path"].removeprefix("./") in texts:
+            plain.append(step)
+    return plain
 
 
-def _changes(step: Step, kernels: set[str], keep_data: bool) -> dict[str, object]:
-    if isinstance(source := step.get("source"), str):
-        return {"source": _trimmed(source, kernels)}
-    if keep_data:
-        return {}
+def with_plain_data(steps: list[Step]) -> list[Step]:
+    """Counting numbers in place of random ones, unless a kernel may depend on them."""
+    if any(step.op == "launch" for step in steps):
+        return steps
+    firsts = itertools.count(1, 1000)
+    return [replace(step, request=step.request | _plain_data(step, firsts)) for step in steps]
+
+
+def _plain_data(step: Step, firsts: Iterator[int]) -> dict[str, object]:
     if "numbers" in step:
         return {"numbers": list(range(len(step["numbers"]), 0, -1))}
     for key in ("data", "pattern"):
         data = elements(bytes.fromhex(step.get(key, "")))
-        if data and data.size == 4 and (len(data) <= SHORT or not (data.is_constant or data.stride)):
-            return {key: struct.pack(f"{len(data)}i", *range(1, len(data) + 1)).hex()}
+        if data and data.size == 4 and (len(data) <= SHORT or not (data.runs or data.stride)):
+            first = next(firsts)
+            return {key: struct.pack(f"{len(data)}i", *range(first, first + len(data))).hex()}
     return {}
 
 
