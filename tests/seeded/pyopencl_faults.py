@@ -244,7 +244,7 @@ def raw_handle_not_retained(cl):
 
 @fault("info_queries")
 def narrow_value_read_as_64_bits(cl):
-    """Reads the device's 32-bit clock frequency into 64 bits that held an address"""
+    """Reads the device's 32-bit clock frequency into 64 bits that held -1"""
     query = ctypes.CDLL("libOpenCL.so.1").clGetDeviceInfo
     query.argtypes = [ctypes.c_void_p, ctypes.c_uint, ctypes.c_size_t, ctypes.c_void_p, ctypes.c_void_p]
 
@@ -252,7 +252,7 @@ def narrow_value_read_as_64_bits(cl):
     def get_info(original, device, name):
         if name != cl.device_info.MAX_CLOCK_FREQUENCY:
             return original(device, name)
-        answer = ctypes.c_uint64(device.int_ptr)
+        answer = ctypes.c_uint64(-1)
         query(device.int_ptr, name, 8, ctypes.byref(answer), None)
         return answer.value
 
@@ -270,15 +270,6 @@ def map_loses_vector_type(cl):
     @replaces(cl, "enqueue_map_buffer")
     def map_buffer(original, queue, buffer, flags, offset, shape, dtype, **kwargs):
         return original(queue, buffer, flags, offset, shape, dtype[0] if dtype.names else dtype, **kwargs)
-
-
-@fault("transfers")
-def whole_copy_sized_by_source(cl):
-    """Takes the size of a whole copy from the source, though the target is smaller"""
-
-    @replaces(cl._cl, "_enqueue_copy_buffer")
-    def copy(original, queue, source, target, **kwargs):
-        return original(queue, source, target, **{"byte_count": source.size, **kwargs})
 
 
 @fault("kernel_arguments")

@@ -12,10 +12,11 @@ from clcompat.configuration import Configuration
 from clcompat.devices import discovery
 
 
-def test_every_fault_is_caught():
+def test_every_fault_is_caught(capsys):
     done = subprocess.run([sys.executable, HERE / "run.py"], capture_output=True, text=True, check=False)
 
-    print(done.stdout, done.stderr)
+    with capsys.disabled():
+        print(done.stdout, done.stderr)
     assert done.returncode == 0
     assert done.stdout.splitlines()[-1].startswith(f"{len(all_faults())} of {len(all_faults())} faults caught")
 
