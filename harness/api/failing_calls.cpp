@@ -58,8 +58,14 @@ std::string mishandling(const Attempt& injected, const Attempt& clean) {
   const auto& calls = injected.calls.all();
   const auto failed = std::ranges::find_if(calls, &Call::injected);
   if (failed == calls.end()) return "";
+  const auto followed_by = [&](const char* name, std::optional<int> status) {
+    return std::any_of(failed + 1, calls.end(),
+                       [&](const Call& call) { return call.name == name && call.status == status; });
+  };
   if (injected.failure) {
     if (injected.failure->code == injected_status) return "";
+    // A driver may have no log for a build that it never saw. Another case judges what a wrapper does then.
+    if (followed_by("clGetProgramBuildInfo", injected.failure->code)) return "";
     std::ostringstream text;
     text << "the error is replaced: it " << *injected.failure;
     return text.str();
@@ -68,6 +74,8 @@ std::string mishandling(const Attempt& injected, const Attempt& clean) {
   if (is_query(*failed) || !injected.warnings.empty()) {
     return injected.values == clean.values ? "" : "it succeeds with another value";
   }
+  // A cache may fall back on the source.
+  if (failed->name == "clCreateProgramWithBinary" && followed_by("clBuildProgram", CL_SUCCESS)) return "";
   return "the error is swallowed";
 }
 

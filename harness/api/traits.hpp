@@ -77,6 +77,10 @@ inline const Need host_timer{
     "a host timer", [](const Device& device) { return device.number(CL_PLATFORM_HOST_TIMER_RESOLUTION) != 0; }};
 inline const Need doubles{"double precision", [](const Device& device) { return device.has_extension("cl_khr_fp64"); }};
 inline const Need sub_devices{"equal partitions", [](const Device& device) { return device.splits_equally(); }};
+inline const Need out_of_order_queues{
+    "out-of-order queues", [](const Device& device) {
+      return (device.number(CL_DEVICE_QUEUE_PROPERTIES) & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) != 0;
+    }};
 inline const Need full_profile{"the full profile",
                                [](const Device& device) { return device.text(CL_DEVICE_PROFILE) == "FULL_PROFILE"; }};
 

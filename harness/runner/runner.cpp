@@ -23,8 +23,8 @@ Json Runner::open_cell() {
   try {
     const std::optional<std::string> no_profile;
     const auto& facts = target_device(no_profile);
-    const auto session = first_ = sessions_.emplace_front(
-        std::make_shared<Session>(Launch{options().adapter, options().adapter_environment, std::nullopt, caches_}));
+    const auto session = first_ = sessions_.emplace_front(std::make_shared<Session>(
+        Launch{options().adapter, options().adapter_environment, no_profile, caches_for(no_profile)}));
     // Without it, the cases about leaks would accuse the wrapper.
     session->require("release", "default");
     const Trial opening(session, facts);
@@ -45,8 +45,15 @@ Json Runner::open_cell() {
   }
 }
 
+// A profile is another device under the real one's name, so a wrapper must not find what it sized for the other.
+std::shared_ptr<Scratch> Runner::caches_for(const std::optional<std::string>& profile) {
+  auto& caches = caches_[profile];
+  if (!caches) caches = std::make_shared<Scratch>();
+  return caches;
+}
+
 std::shared_ptr<Session> Runner::session_for(const Test& test) {
-  Launch launch{options().adapter, options().adapter_environment, test.profile, caches_};
+  Launch launch{options().adapter, options().adapter_environment, test.profile, caches_for(test.profile)};
   if (test.traits.two_devices)
     launch.environment.insert(options().twin_environment.begin(), options().twin_environment.end());
   if (test.traits.fresh_process || options().transcript) {

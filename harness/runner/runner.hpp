@@ -2,6 +2,7 @@
 #pragma once
 
 #include <list>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -19,12 +20,13 @@ class Runner {
   void note_failed_check(const std::string& place, const std::string& message);
 
  private:
+  std::shared_ptr<Scratch> caches_for(const std::optional<std::string>& profile);
   std::shared_ptr<Session> session_for(const Test& test);
   void run_body(const Test& test, std::optional<Trial>& trial);
   void add_failure(Verdict failure);
 
   std::list<std::shared_ptr<Session>> sessions_;  // the most recently used first
-  std::shared_ptr<Scratch> caches_ = std::make_shared<Scratch>();
+  std::map<std::optional<std::string>, std::shared_ptr<Scratch>> caches_;
   std::shared_ptr<Session> first_;
   bool layer_loads_ = false;
   const Test* running_ = nullptr;

@@ -198,6 +198,24 @@ SWEEP(DemoCorrectness, OwnReduce, lengths(), rule("wrapper.algorithms"), in_form
   expect_exact({queue().reduce(numbers)}, {std::reduce(numbers.begin(), numbers.end())});
 }
 
+CASE(DemoCorrectness, OwnReduceWaitsForItsKernelOutOfOrder, rule("wrapper.algorithms"), wrapper_only(),
+     in_form("reduce", "default"), needs(out_of_order_queues)) {
+  const auto unordered = context().queue(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
+
+  const auto seen = observe([&] { unordered.reduce(counting(100)); });
+  unordered.finish();
+
+  // The sum would be wrong only now and then, so the calls are judged.
+  bool running = false;
+  for (const auto& call : seen.all()) {
+    const bool waits =
+        call.name == "clFinish" || call.name == "clWaitForEvents" || call.name.starts_with("clEnqueueBarrier");
+    if (waits || !call.args.value("event_wait_list", Json()).empty()) running = false;
+    EXPECT_FALSE(running && call.name == "clEnqueueReadBuffer") << "The sum is read without waiting for the kernel";
+    if (call.name == "clEnqueueNDRangeKernel" || call.name == "clEnqueueTask") running = true;
+  }
+}
+
 SWEEP(DemoCorrectness, OwnScan, lengths(), rule("wrapper.algorithms"), each_form("scan", {"default", "exclusive"})) {
   const auto numbers = random_ints(point, -1000, 1000);
   Ints sums(point);

@@ -135,6 +135,14 @@ SWEEP(ErrorMapping, FailureNamesItsCall, each_exercise(can_fail), rule("wrapper.
   EXPECT_THAT(failure.text(), HasSubstr(injection.call));
 }
 
+CASE(ErrorMapping, FailedUnloadArrives, rule("wrapper.error-arrives")) {
+  const auto result =
+      attempt_with({failing("clUnloadPlatformCompiler", injected_status), failing("clUnloadCompiler", injected_status)},
+                   unload_compiler);
+
+  EXPECT_EQ(result.failed().code, injected_status);
+}
+
 CASE(ErrorMapping, FailedReleaseDoesNotEndTheProcess, rule("wrapper.survives-count-failure"), fresh_process()) {
   const auto buffer = context().empty_buffer(64);
 

@@ -81,12 +81,6 @@ Json decoded(const Query& query, const Bytes& raw) {
   return is_narrow(query) ? values_of<std::uint32_t>(raw).at(0) : values_of<std::uint64_t>(raw).at(0);
 }
 
-// A driver that writes too little leaves the rest of the caller's variable as it was.
-bool is_too_short(const Query& query, const Bytes& raw) {
-  const bool is_list = query.type == "string" || query.type.ends_with('s');
-  return !is_list && raw.size() < (is_narrow(query) ? sizeof(std::uint32_t) : sizeof(std::uint64_t));
-}
-
 // Whether the wrapper passed off the answer to another query as this one's.
 void expect_no_other_query(const Calls& seen, const Query& query, const Json& value) {
   for (const auto& call : seen.named(std::string(query.function))) {
@@ -113,6 +107,16 @@ std::optional<Call> last_asked(const Calls& seen, const Query& query) {
     if (call.args["param_name"] == query.code) last = call;
   }
   return last;
+}
+
+// A driver that writes too little leaves the rest of the caller's variable as it was. That is no fault of a wrapper,
+// and one that goes on to retain half a handle would crash.
+bool answer_is_too_short(const Object& subject, const Query& query) {
+  if (query.type == "string" || query.type.ends_with('s')) return false;
+  std::optional<Call> asked;
+  with_form("get_info", "default", [&] { asked = last_asked(TRY(ask(subject, query)).calls, query); });
+  const auto needed = is_narrow(query) ? sizeof(std::uint32_t) : sizeof(std::uint64_t);
+  return asked && asked->answer && from_hex(*asked->answer).size() < needed;
 }
 
 bool is_wide_amount(const Query& query) {
@@ -160,6 +164,8 @@ Traits query_forms() { return each_form("get_info", {"default", "named"}); }
 SWEEP(InfoQueries, AnswerIsTheDrivers, queries_where([](const Query&) { return true; }),
       rules({"wrapper.unchanged", "gen.info-size"}), query_forms()) {
   calls();
+  because(fmt::format("{} is not the driver's answer", point.name));
+  ASSERT_FALSE(answer_is_too_short(subject_of(point.function).make(), point));
   const auto subject = subject_of(point.function).make();
   Json value;
 
@@ -175,8 +181,6 @@ SWEEP(InfoQueries, AnswerIsTheDrivers, queries_where([](const Query&) { return t
   if (result.failure) throw Failure(*result.failure);
   ASSERT_EQ(asked->status, CL_SUCCESS) << "The wrapper gave " << value << " for a query that failed";
   const auto raw = from_hex(asked->answer.value_or(""));
-  because(fmt::format("{} is not the driver's answer", point.name));
-  ASSERT_FALSE(is_too_short(point, raw)) << "The answer has only " << raw.size() << " bytes";
   EXPECT_EQ(without_padding(value, point), without_padding(decoded(point, raw), point));
 }
 

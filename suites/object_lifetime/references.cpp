@@ -192,4 +192,17 @@ CASE(ObjectLifetime, OwnAlgorithmsBalanceTheirReferences, rule("wrapper.balances
   expect_balanced([] { queue().reduce(counting(100)); });
 }
 
+CASE(ObjectLifetime, UsingAContextKeepsItsSubDevice, rules({"wrapper.balances-references", "ref.device"}),
+     needs(sub_devices), fresh_process()) {
+  const auto part = split_device(1);
+  // Spare references, so that a release too many destroys nothing.
+  for (int spare = 0; spare < 4; ++spare) part.duplicate().keep();
+  const auto owner = new_context({part});
+  const auto binary = shared_program("value").binaries().at(0);
+
+  const auto seen = observe([&] { TRY(owner.program_from_binaries({part}, {binary})); });
+
+  EXPECT_LE(seen.named("clReleaseDevice").size(), seen.named("clRetainDevice").size());
+}
+
 }  // namespace clcompat

@@ -183,6 +183,19 @@ CASE(Programs, BuildCoversEveryDevice, rules({"build.defaults", "prog.binary-que
   for (const auto& member : {device_handle(), second_device()}) EXPECT_EQ(report_on(both, member, program), 7);
 }
 
+SWEEP(Programs, OneStepBuildCoversEveryDevice, (Points<bool>{{"cold", false}, {"warm", true}}),
+      rules({"wrapper.caches-agree", "build.defaults"}), two_devices(),
+      each_form("create_built_program", {"default", "cached"})) {
+  const auto text =
+      fmt::format("// warm: {}, {}\n#define VALUE 7\n{}", point, form_of("create_built_program"), source("value"));
+  if (point) context().built_program(text);
+  const auto both = new_context({device_handle(), second_device()});
+
+  const auto program = both.built_program(text);
+
+  for (const auto& member : {device_handle(), second_device()}) EXPECT_EQ(report_on(both, member, program), 7);
+}
+
 CASE(Programs, BuildForOneDeviceGoesToThatDevice, rule("wrapper.unchanged"), two_devices(), build_forms()) {
   const auto both = new_context({device_handle(), second_device()});
   const auto program = both.program("// for the second device\n" + source("value"));

@@ -10,6 +10,16 @@ Svm svm_holding(const Bytes& data) {
   return memory;
 }
 
+Traits mapping_allocator() {
+  return combine({wrapper_only(), needs(svm), fresh_process(), in_form("svm_alloc", "mapped")});
+}
+
+// The layer stops the map, which on another context's queue would be undefined.
+Attempt try_allocation_whose_map_fails() {
+  const auto owner = context();
+  return TRY_WITH(failing("clEnqueueSVMMap", CL_OUT_OF_HOST_MEMORY), owner.svm_alloc(64));
+}
+
 }  // namespace
 
 CASE(Svm, WriteAndReadKeepTheirOffsets, rule("svm.copy"), needs(svm)) {
@@ -104,6 +114,30 @@ CASE(Svm, UnmapGoesToTheQueueNamed, rule("wrapper.unchanged"), needs(svm)) {
   queue().finish();
 
   EXPECT_EQ(calls().sent_to("clEnqueueSVMUnmap")["command_queue"], other.address());
+}
+
+CASE(Svm, DriverGetsTheMapsFlagsAndSize, rule("wrapper.unchanged"), needs(svm)) {
+  const auto memory = svm_holding(noise(256));
+
+  queue().unmap(queue().svm_map(memory, CL_MAP_READ, 0, 64));
+  queue().finish();
+
+  auto sent = calls().sent_to("clEnqueueSVMMap");
+  EXPECT_EQ(Json({sent["flags"], sent["size"]}), Json({CL_MAP_READ, 64}));
+}
+
+CASE(Svm, MappingAllocatorStaysInItsContext, rule("wrapper.unchanged"), mapping_allocator()) {
+  const auto result = try_allocation_whose_map_fails();
+
+  because("the memory is mapped on a queue of another context");
+  for (const auto& call : result.calls.all()) EXPECT_THAT(call.name, Not(testing::StartsWith("clCreateContext")));
+}
+
+CASE(Svm, MappingAllocatorFreesWhatItCannotMap, rule("wrapper.balances-references"), mapping_allocator()) {
+  const auto result = try_allocation_whose_map_fails();
+
+  EXPECT_THAT(result, Fails());
+  EXPECT_EQ(result.calls.named("clSVMFree").size(), result.calls.named("clSVMAlloc").size());
 }
 
 }  // namespace clcompat

@@ -228,6 +228,15 @@ CASE(Transfers, FillOfARangeStaysInside, rule("buf.fill-range"), needs(opencl_1_
   EXPECT_THAT(queue().read(buffer), IsBytes(patched(noise(256), 40, repeated(noise(4, 2), 25))));
 }
 
+CASE(Transfers, FillOfOneElementDisregardsHostFlags, rule("buf.fill-range"), needs(opencl_1_2),
+     each_form("fill_buffer", {"default", "range"})) {
+  const auto buffer = context().buffer(noise(16), CL_MEM_READ_WRITE | CL_MEM_HOST_READ_ONLY);
+
+  queue().fill(buffer, noise(4, 2), {8, 4});
+
+  EXPECT_THAT(queue().read(buffer), IsBytes(patched(noise(16), 8, noise(4, 2))));
+}
+
 CASE(Transfers, MigrationPassesItsFlagsAndKeepsTheContents, rule("wrapper.unchanged"), needs(opencl_1_2)) {
   const auto buffer = context().buffer(noise(256));
 

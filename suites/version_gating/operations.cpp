@@ -112,6 +112,13 @@ CASE(VersionGating, QueueOnOpenCL12AvoidsNewerCalls, rule("wrapper.no-newer-call
   EXPECT_THAT(calls().newer_than_profile(), IsEmpty());
 }
 
+CASE(VersionGating, UnloadingOnOpenCL11AvoidsNewerCalls, rule("wrapper.no-newer-call"), posing_as("opencl-1.1")) {
+  // The layer answers, since other cases still need the compiler.
+  const auto result = TRY_WITH(failing("clUnloadCompiler", CL_SUCCESS), unload_compiler());
+
+  expect_none(result.calls.newer_than_profile(), "only calls that the platform has");
+}
+
 CASE(VersionGating, SubBufferOnOpenCL10SaysWhatIsNeeded, rule("wrapper.names-version"), scenario("missing-sub-region"),
      posing_as("opencl-1.0"), wrapper_only(), each_form("create_sub_buffer", {"default", "slice"})) {
   const auto parent = context().buffer(noise(1024));
