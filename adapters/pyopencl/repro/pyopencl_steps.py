@@ -130,7 +130,8 @@ class PyOpenCLSteps(Writer):
 
     def write_file(self, step: Step) -> None:
         path = os.path.normpath(step["path"])
-        if folder := os.path.dirname(path):
+        earlier = (each for each in self.plan.steps if each.op == step.op and each.number < step.number)
+        if (folder := os.path.dirname(path)) and not any(os.path.dirname(each["path"]) == folder for each in earlier):
             self.do(f"os.makedirs({string(folder)}, exist_ok=True)")
         self.do(f"Path({string(path)}).write_text({string(step['text'])})")
 

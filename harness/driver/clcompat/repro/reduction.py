@@ -106,7 +106,7 @@ class _Search:
         return found
 
     def _with_plain_values(self, found: Reduced) -> Reduced:
-        """Other data has another right value, which the control must give. That is safe only once no step is dropped."""
+        """Other data has another right value, which the control must give. So this comes last."""
         claim, plain = self._claim, with_plain_data(found.steps)
         if not (isinstance(claim, claims.Gives) and claim.element is not None and self._control):
             return found

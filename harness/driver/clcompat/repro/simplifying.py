@@ -22,7 +22,7 @@ def simplified(steps: list[Step]) -> list[Step]:
         if isinstance(source := step.get("source"), str):
             plain.append(replace(step, request=step.request | {"source": _trimmed(source, kernels)}))
         # A file in a folder of its own may be there to make the folder.
-        elif step.op != WRITE_FILE or step["path"].count("/") > 1 or step["path"].removeprefix("./") in texts:
+        elif step.op != WRITE_FILE or step["path"].count("/") > 1 or step["path"].rpartition("/")[2] in texts:
             plain.append(step)
     return plain
 

@@ -152,11 +152,11 @@ def _still_armed(injections: list[Json], calls: tuple[Call, ...]) -> Iterator[Js
 
 
 def _with_relative_paths(entries: list[Json]) -> list[Json]:
-    """A case keeps its headers in a numbered folder of the cache. A program keeps them in its working folder."""
+    """A case keeps its headers in a numbered folder of the cache. A program keeps them below its working folder."""
     paths = [entry["file"]["path"] for entry in entries if "file" in entry]
     if not paths:
         return entries
     common = os.path.commonpath(map(os.path.dirname, paths))
     numbered = re.match(r".*/\d+(?=/|$)", common)
     folder = json.dumps(numbered[0] if numbered else common)[1:-1]
-    return list(json.loads(json.dumps(entries).replace(folder, ".")))
+    return list(json.loads(json.dumps(entries).replace(folder, "headers")))

@@ -74,7 +74,7 @@ def _of_calls(check: FailedCheck) -> Iterator[Symptom]:
     elif '"options"' in message or "The driver got" in message:
         builds = [step for step in steps if step.op in ("build_program", "compile_program")]
         yield from (symptom for build in builds[-1:] for symptom in with_options_query(steps, build))
-    elif unwanted := re.search(r"^Expected: false\n(cl[A-Z]\w+)$", message, re.M):
+    elif unwanted := re.search(r'Value of: call\.name\n.*\n +Actual: "(\w+)"', message):
         callers = [step for step in steps if any(call.name == unwanted[1] for call in step.calls)]
         yield from (with_failing_call(steps, step, {"call": unwanted[1]}, is_wanted=False) for step in callers[-1:])
 

@@ -1,0 +1,89 @@
+"""Every shipped finding of PyOpenCL and opencl.hpp has a reproducer that shows it, and a C program that does not."""
+
+import contextlib
+import functools
+import re
+
+import pytest
+
+from clcompat import home
+from clcompat.adapter import Adapter
+from clcompat.repro.finding import find
+from clcompat.repro.session import reproduce
+from clcompat.suites import SuitesProcess
+from clcompat_reports.baseline_file import read_baseline
+from clcompat_reports.errors import UserError
+from clcompat_reports.model import FAILURES
+from clcompat_reports.policy import glob_matcher
+
+ADAPTERS = {"pyopencl": ["pyopencl"], "clhpp": ["clhpp", "clhpp-noexcept"]}
+# A finding that is a hang costs this much twice, and no other step of those tests is slow.
+SECONDS_FOR_A_HANG = 8
+
+
+def entries():
+    for file in home.baselines():
+        adapters = ADAPTERS.get(file.stem, [])
+        for entry in read_baseline(file).known:
+            names = [each.split()[0] for each in entry.adapters]
+            on_pocl = not entry.names_devices or any(glob_matcher([each.split()[0]])("pocl") for each in entry.drivers)
+            adapter = next((each for each in adapters if glob_matcher(names)(each)), None)
+            if adapter and on_pocl and FAILURES & set(entry.outcome):
+                yield pytest.param(adapter, entry, id=f"{adapter}-{re.sub(r'[^A-Za-z0-9]+', '-', entry.reason)[:60]}")
+
+
+@pytest.fixture(scope="module")
+def installed(wrapper_named, pocl):
+    """The wrapper's name and version, as a baseline spells them."""
+
+    @functools.cache
+    def label(name):
+        with Adapter(wrapper_named(name).command, pocl.environment()) as adapter:
+            return f"{name} {adapter.greeting['version']}"
+
+    return label
+
+
+def finding_of(entry, wrapper, control, pocl, all_tests, timeout):
+    """The first of the entry's tests that fails. Those with a counterpart in C come first."""
+    named = glob_matcher(entry.tests + [f"{pattern}/*" for pattern in entry.tests])
+    tests = {test.id: test for test in sorted(all_tests, key=lambda test: not test.counterpart) if named(test.id)}
+    assert tests, "the entry names no test"
+    with contextlib.suppress(UserError):
+        return find(next(iter(tests.values())), wrapper, control, pocl, timeout)
+    with SuitesProcess(wrapper, pocl, list(tests), timeout) as process:
+        events = process.events()
+        assert next(events)["event"] == "cell"
+        failing = next((event["test"] for event in events if event["outcome"] in FAILURES), None)
+    if failing is None:
+        pytest.skip("none of the entry's tests fails on this PoCL")
+    return find(tests[failing], wrapper, control, pocl, timeout)
+
+
+def test_both_wrappers_have_findings():
+    assert {each.values[0] for each in entries()} == {"pyopencl", "clhpp", "clhpp-noexcept"}
+
+
+@pytest.mark.usefixtures("quick_compiler")
+@pytest.mark.parametrize(("adapter", "entry"), list(entries()))
+def test_the_wrappers_program_shows_it_and_c_does_not(
+    adapter, entry, installed, wrapper_named, pocl, all_tests, tmp_path
+):
+    if not glob_matcher(each if " " in each else f"{each} *" for each in entry.adapters)(installed(adapter)):
+        pytest.skip(f"the entry is not about {installed(adapter)}")
+    wrapper, control = wrapper_named(adapter), wrapper_named("c")
+    timeout = SECONDS_FOR_A_HANG if entry.outcome == ["timeout"] else 60
+    finding = finding_of(entry, wrapper, control, pocl, all_tests, timeout)
+    if not finding.known_cause:
+        pytest.skip("the entry is about another version of PoCL")
+
+    reproduction = reproduce(finding, control, tmp_path, timeout)
+
+    report = (tmp_path / "report.txt").read_text()
+    shown = [
+        (program.wrapper, outcome.shows_fault)
+        for program, outcome in zip(reproduction.programs, reproduction.outcomes, strict=True)
+    ]
+    assert shown == [(wrapper, True)] + [(control, False)] * bool(finding.test.counterpart), report
+    assert max(map(len, report.splitlines())) <= 72
+    assert len(reproduction.reduced.steps) <= 20, "the test was not cut down"
