@@ -6,41 +6,42 @@ Without NAME it lists them. Each prints what it expected and what it got, on the
 Later versions of PyOpenCL do not use their cache on PoCL, so faults of the cache need another driver there.
 """
 
+import importlib
 import os
 import signal
 import sys
 import tempfile
 import warnings
+from pathlib import Path
+from typing import Any
 
-import of_algorithms
-import of_errors
-import of_memory
-import of_objects
-import of_programs
-import of_versions
-import pyopencl as cl
+PATIENCE = 15
 
-PATIENCE = 20
-SHOWN = {
-    name: function
-    for subject in (of_algorithms, of_errors, of_memory, of_objects, of_programs, of_versions)
-    for name, function in vars(subject).items()
-    if getattr(function, "__module__", None) == subject.__name__ and not name.startswith("_")
-}
+
+def all_findings() -> dict[str, Any]:
+    subjects = [importlib.import_module(file.stem) for file in sorted(Path(__file__).parent.glob("of_*.py"))]
+    return {
+        name: function
+        for subject in subjects
+        for name, function in vars(subject).items()
+        if getattr(function, "__module__", None) == subject.__name__ and not name.startswith("_")
+    }
 
 
 def give_up(*_: object) -> None:
-    raise TimeoutError(f"no end after {PATIENCE} s")
+    raise TimeoutError(f"no end after {PATIENCE} s of processor time")
 
 
-def show(name: str) -> None:
+def show(finding: Any) -> None:
+    import pyopencl as cl
+
     queue = cl.CommandQueue(cl.create_some_context(interactive=False))
-    print("expected:", SHOWN[name].__doc__, flush=True)
-    signal.signal(signal.SIGALRM, give_up)
-    signal.alarm(PATIENCE)
+    print("expected:", finding.__doc__, flush=True)
+    signal.signal(signal.SIGVTALRM, give_up)
+    signal.setitimer(signal.ITIMER_VIRTUAL, PATIENCE)
     with warnings.catch_warnings(record=True) as raised:
         try:
-            print("got:", SHOWN[name](queue))
+            print("got:", finding(queue))
         except Exception as error:
             print(f"got: {type(error).__name__}: {error}")
     for warning in raised:
@@ -48,8 +49,10 @@ def show(name: str) -> None:
 
 
 if __name__ == "__main__":
-    if len(sys.argv) != 2 or sys.argv[1] not in SHOWN:
-        sys.exit("\n".join(SHOWN))
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        # Before PyOpenCL is imported, which is when it chooses where to keep its caches.
         os.environ["XDG_CACHE_HOME"] = tempfile.tempdir = folder
-        show(sys.argv[1])
+        findings = all_findings()
+        if len(sys.argv) != 2 or sys.argv[1] not in findings:
+            sys.exit("\n".join(findings))
+        show(findings[sys.argv[1]])

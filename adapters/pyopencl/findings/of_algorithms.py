@@ -1,10 +1,11 @@
-"""PyOpenCL's own bitonic sort. Each docstring is what was expected."""
+"""PyOpenCL's own sorts. Each docstring is what was expected."""
 
 from typing import Any
 
 import numpy as np
 import pyopencl as cl
 import stand_ins
+from pyopencl.algorithm import RadixSort
 from pyopencl.array import to_device
 from pyopencl.bitonic_sort import BitonicSort
 
@@ -53,3 +54,11 @@ def bitonic_kernel_limit(queue: Any) -> Any:
     """1 to 16"""
     _limit_groups(queue, device=256, kernel=8)
     return _bitonic_sort(queue, 16)
+
+
+def radix_limit_1(queue: Any) -> Any:
+    """1 to 16"""
+    _limit_groups(queue, device=1, kernel=1)
+    sort = RadixSort(queue.context, "int *numbers", "numbers[i]", ["numbers"])
+    (ordered,), _ = sort(to_device(queue, np.arange(16, 0, -1, np.int32)))
+    return ordered.get()
