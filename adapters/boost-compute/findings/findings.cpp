@@ -49,8 +49,6 @@ MAY_FAIL(clGetPlatformIDs, (cl_uint a, cl_platform_id* b, cl_uint* c), a, b, c)
 MAY_FAIL(clGetMemObjectInfo, (cl_mem a, cl_uint b, size_t c, void* d, size_t* e), a, b, c, d, e)
 MAY_FAIL(clGetSupportedImageFormats,
          (cl_context a, cl_mem_flags b, cl_uint c, cl_uint d, cl_image_format* e, cl_uint* f), a, b, c, d, e, f)
-MAY_FAIL(clGetProgramBuildInfo, (cl_program a, cl_device_id b, cl_uint c, size_t d, void* e, size_t* f), a, b, c, d, e,
-         f)
 ANNOUNCED(cl_sampler, clCreateSamplerWithProperties, (cl_context a, const cl_ulong* b, cl_int* c), a, b, c)
 ANNOUNCED(cl_mem, clCreateImage,
           (cl_context a, cl_mem_flags b, const cl_image_format* c, const cl_image_desc* d, void* e, cl_int* f), a, b, c,
@@ -79,6 +77,16 @@ extern "C" cl_int clGetDeviceInfo(cl_device_id device, cl_uint name, size_t size
     std::copy_n("OpenCL 1.0", 10, static_cast<char*>(value));
   if (gpu && name == CL_DEVICE_TYPE) *static_cast<cl_device_type*>(value) = CL_DEVICE_TYPE_GPU;
   return status;
+}
+
+extern "C" cl_int clGetProgramBuildInfo(cl_program program, cl_device_id device, cl_uint name, size_t size, void* value,
+                                        size_t* needed) {
+  if (failing == "clGetProgramBuildInfo") return CL_OUT_OF_RESOURCES;
+  if (name != CL_PROGRAM_BUILD_LOG) return REAL(clGetProgramBuildInfo)(program, device, name, size, value, needed);
+  const std::string log = device == compute::system::default_device().id() ? "the first log" : "the second log";
+  if (value != nullptr) std::copy_n(log.c_str(), log.size() + 1, static_cast<char*>(value));
+  if (needed != nullptr) *needed = log.size() + 1;
+  return CL_SUCCESS;
 }
 
 extern "C" cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions,
@@ -270,6 +278,19 @@ FINDING(edited_header, "kernel_1, then kernel_2") {
     const auto program =
         compute::program::build_with_source("#include \"value.h\"\nkernel void NAME() {}", s.context, "-I.");
     got(program.get_info<CL_PROGRAM_KERNEL_NAMES>());
+  }
+}
+
+FINDING(cached_source, "the source twice") {
+  for (int round = 0; round < 2; ++round)
+    got(compute::program::build_with_source("kernel void k() {}", s.context).source());
+}
+
+FINDING(two_devices_log, "the first log and the second, with POCL_DEVICES='pthread pthread'") {
+  try {
+    compute::program::create_with_source("not OpenCL C", compute::context(s.device.platform().devices())).build();
+  } catch (const compute::program_build_failure& failure) {
+    got(failure.build_log());
   }
 }
 
