@@ -52,8 +52,9 @@ def precompiled_header(tmp_path_factory):
 
 
 @pytest.fixture
-def quick_compiler(precompiled_header, monkeypatch, clcompat_environment):
-    monkeypatch.setenv("CXX", f"c++ -I {precompiled_header}")
+def quick_compiler(request, monkeypatch, clcompat_environment):
+    if "clhpp" in request.node.name:
+        monkeypatch.setenv("CXX", f"c++ -I {request.getfixturevalue('precompiled_header')}")
     monkeypatch.setenv("PYTHONPATH", clcompat_environment["PYTHONPATH"])
 
 

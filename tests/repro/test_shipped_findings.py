@@ -10,7 +10,6 @@ from clcompat import home
 from clcompat.adapter import Adapter
 from clcompat.repro.finding import find
 from clcompat.repro.session import reproduce
-from clcompat.suites import SuitesProcess
 from clcompat_reports.baseline_file import read_baseline
 from clcompat_reports.errors import UserError
 from clcompat_reports.model import FAILURES
@@ -45,19 +44,18 @@ def installed(wrapper_named, pocl):
 
 
 def finding_of(entry, wrapper, control, pocl, all_tests, timeout):
-    """The first of the entry's tests that fails. Those with a counterpart in C come first."""
+    """The first of the entry's tests that is the wrapper's fault alone. Those with a counterpart in C come first."""
     named = glob_matcher(entry.tests + [f"{pattern}/*" for pattern in entry.tests])
-    tests = {test.id: test for test in sorted(all_tests, key=lambda test: not test.counterpart) if named(test.id)}
+    tests = [test for test in sorted(all_tests, key=lambda test: not test.counterpart) if named(test.id)]
     assert tests, "the entry names no test"
-    with contextlib.suppress(UserError):
-        return find(next(iter(tests.values())), wrapper, control, pocl, timeout)
-    with SuitesProcess(wrapper, pocl, list(tests), timeout) as process:
-        events = process.events()
-        assert next(events)["event"] == "cell"
-        failing = next((event["test"] for event in events if event["outcome"] in FAILURES), None)
-    if failing is None:
-        pytest.skip("none of the entry's tests fails on this PoCL")
-    return find(tests[failing], wrapper, control, pocl, timeout)
+    for test in tests:
+        # It is raised for a test that passes or is skipped.
+        with contextlib.suppress(UserError):
+            finding = find(test, wrapper, control, pocl, timeout)
+            if finding.result.blame == "wrapper" and not finding.control_fails:
+                return finding
+    assert "pass" in entry.outcome or entry.drivers, "none of the entry's tests shows the wrapper's fault"
+    pytest.skip("the finding does not show on this PoCL")
 
 
 def test_both_wrappers_have_findings():

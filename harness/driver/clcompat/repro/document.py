@@ -74,7 +74,7 @@ def _command_lines(command: str) -> list[str]:
     for word in re.findall(r"""(?:'[^']*'|"[^"]*"|\S)+""", command):
         if line.strip() and len(line + word) > COLUMNS - 2:
             lines.append(line + "\\")
-            line = "      "
+            line = " " * max(0, min(6, COLUMNS - 2 - len(word)))
         quote = ""
         for letter in word:
             if len(line) >= COLUMNS - 2:

@@ -37,6 +37,10 @@ class Finding:
     def control_passes(self) -> bool:
         return self.in_control is not None and self.in_control.outcome == "pass"
 
+    @property
+    def control_fails(self) -> bool:
+        return self.in_control is not None and self.in_control.outcome in model.FAILURES
+
 
 def find(test: model.Test, wrapper: Wrapper, control: Wrapper, device: Device, timeout: float) -> Finding:
     """Raises UserError unless the test fails."""

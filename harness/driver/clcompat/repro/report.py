@@ -42,7 +42,7 @@ class Reproduction:
     @property
     def agrees_with_test(self) -> bool:
         """Whether each program did what the test's results predict."""
-        by_driver = self.finding.result.blame == "driver"
+        by_driver = self.finding.result.blame == "driver" or self.finding.control_fails
         return bool(self.programs) and all(
             outcome.shows_fault == (by_driver or program.wrapper == self.finding.wrapper)
             for program, outcome in zip(self.programs, self.outcomes, strict=True)
