@@ -165,7 +165,9 @@ SWEEP(InfoQueries, AnswerIsTheDrivers, queries_where([](const Query&) { return t
       rules({"wrapper.unchanged", "gen.info-size"}), query_forms()) {
   calls();
   because(fmt::format("{} is not the driver's answer", point.name));
-  ASSERT_FALSE(answer_is_too_short(subject_of(point.function).make(), point));
+  if (answer_is_too_short(subject_of(point.function).make(), point)) {
+    FAIL() << "Expected: an answer of the size of its type\n  Actual: the driver wrote fewer bytes";
+  }
   const auto subject = subject_of(point.function).make();
   Json value;
 

@@ -8,10 +8,12 @@ namespace clcompat {
 namespace {
 
 Traits small_devices() {
-  return combine(
-      {rule("wrapper.within-limits"), wrapper_kernels(),
-       each_profile({"small-gpu", "group-limit-128", "group-limit-12", "group-limit-1", "low-kernel-limit"})});
+  return combine({rule("wrapper.within-limits"), wrapper_kernels(),
+                  each_profile({"small-gpu", "group-limit-12", "group-limit-1"})});
 }
+
+// Not for scans, or the sorts built on them: sized for these GPUs, they take a CPU driver minutes to compile.
+Traits more_gpus() { return each_profile({"group-limit-128", "low-kernel-limit"}); }
 
 // Enough numbers that wrappers take their parallel paths, and a power of two for the bitonic sort.
 Ints many_numbers() { return random_ints(4096, -1000, 1000); }
@@ -33,7 +35,7 @@ void expect_right_or_refused(const std::function<Value()>& algorithm, const Valu
 
 }  // namespace
 
-CASE(WorkGroupLimits, OwnReduceKeepsWithinLimits, small_devices(), in_form("reduce", "default")) {
+CASE(WorkGroupLimits, OwnReduceKeepsWithinLimits, small_devices(), more_gpus(), in_form("reduce", "default")) {
   const auto numbers = many_numbers();
 
   expect_right_or_refused<int>([&] { return queue().reduce(numbers); }, std::reduce(numbers.begin(), numbers.end()));
