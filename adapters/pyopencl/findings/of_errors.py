@@ -52,6 +52,12 @@ def unknown_option(queue: Any) -> Any:
     return cl.Program(queue.context, samples.SOURCE).build("-no-such-option")
 
 
+def error_in_cached_build(queue: Any) -> Any:
+    """OUT_OF_HOST_MEMORY"""
+    stand_ins.replace(queue, "clBuildProgram", lambda *_: stand_ins.OUT_OF_HOST_MEMORY)
+    return cl.Program(queue.context, samples.SOURCE).build("-D VALUE=7")
+
+
 def constructor_names(queue: Any) -> Any:
     """a failure that names clCreateContext"""
     return cl.Context([])

@@ -28,6 +28,14 @@ def newer_calls(queue: Any) -> Any:
     return calls
 
 
+def unload_on_opencl_11(queue: Any) -> Any:
+    """a refusal, or clUnloadCompiler"""
+    stand_ins.claim_version(queue, device="1.1", platform="1.1")
+    calls = stand_ins.watch(queue, "clUnloadCompiler", "clUnloadPlatformCompiler")
+    cl.unload_platform_compiler(queue.device.platform)
+    return calls
+
+
 def image_on_opencl_11(queue: Any) -> Any:
     """an image"""
     stand_ins.claim_version(queue, device="1.1", platform="1.1")
