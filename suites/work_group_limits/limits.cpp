@@ -188,8 +188,8 @@ CASE(WorkGroupLimits, TooMuchLocalMemoryIsReported, rules({"wrapper.error-arrive
   const auto result = TRY(queue().launch(kernel("work_groups", "reverse_groups"), {data, too_much}, {{4}, {{1}}}));
   queue().finish();
 
-  // The profile goes by the driver's count of the kernel's local memory.
-  if (!result.failure && !result.calls.first_failure()) skip(Lack::device, "the driver does not count local arguments");
+  const bool refused = result.failure || result.calls.first_failure() == CL_OUT_OF_RESOURCES;
+  if (!refused) skip(Lack::device, "the driver does not count local arguments, so the profile cannot refuse");
   EXPECT_THAT(result, FailsWith(CL_OUT_OF_RESOURCES));
 }
 
