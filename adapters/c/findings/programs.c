@@ -145,3 +145,13 @@ CHECK(kernel_count_before_build, 120) {
   EXPECT("CL_PROGRAM_NUM_KERNELS", CL_INVALID_PROGRAM_EXECUTABLE,
          clGetProgramInfo(new_program(plain), CL_PROGRAM_NUM_KERNELS, sizeof count, &count, NULL));
 }
+
+CHECK(global_variable_total_size, 200) {
+  cl_program program = new_program(plain);
+  must(build(program, ""));
+  size_t answer = 0;
+  size_t size = 0;
+  must(clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_GLOBAL_VARIABLE_TOTAL_SIZE, sizeof answer, &answer,
+                             &size));
+  EXPECT("size of CL_PROGRAM_BUILD_GLOBAL_VARIABLE_TOTAL_SIZE", sizeof(size_t), size);
+}

@@ -46,6 +46,14 @@ CHECK(default_device_queue, 210) {
          clGetCommandQueueInfo(queue, CL_QUEUE_DEVICE_DEFAULT, sizeof(cl_command_queue), &answer, NULL));
 }
 
+CHECK(default_device_queue_size, 210) {
+  cl_command_queue answer = NULL;
+  size_t size = 0;
+  const cl_int result = clGetCommandQueueInfo(queue, CL_QUEUE_DEVICE_DEFAULT, sizeof(cl_command_queue), &answer, &size);
+  if (result != CL_SUCCESS) skip("the query fails");
+  EXPECT("size of CL_QUEUE_DEVICE_DEFAULT", sizeof(cl_command_queue), size);
+}
+
 CHECK(enqueue_capabilities_size, 300) {
   size_t size = 0;
   must(clGetDeviceInfo(device, CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES, 0, NULL, &size));
