@@ -1,6 +1,6 @@
 // Confirms the findings of ci/baselines/boost-compute.toml without clcompat:
 //
-//   c++ findings.cpp -lOpenCL -o findings
+//   c++ -ftrivial-auto-var-init=pattern findings.cpp -lOpenCL -o findings
 //   ./findings NAME
 //
 // Add -DNDEBUG for assertions off, and -DBOOST_COMPUTE_USE_OFFLINE_CACHE -lboost_filesystem for the disk cache (then
@@ -187,6 +187,11 @@ FINDING(failed_clone, "status -5") { got(s.kernel().clone().get()); }
 FINDING(failed_unload, "status -5") { s.device.platform().unload_compiler(); }
 FINDING(call_name, "a message that names clCreateKernel") { s.program.create_kernel("absent"); }
 FINDING(partition_properties, "a list") { got(s.device.get_info<CL_DEVICE_PARTITION_PROPERTIES>()); }
+
+FINDING(partition_type, "0, on a driver that answers with an empty list") {
+  std::cout << std::hex;
+  got(s.device.get_info<CL_DEVICE_PARTITION_TYPE>());
+}
 
 FINDING(compile_log, "a failure with the log") {
   try {

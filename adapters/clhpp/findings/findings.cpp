@@ -5,11 +5,14 @@
 //
 // Leave the macro out for the findings with exceptions off. Without NAME it lists them. Each prints what it expected
 // and what it got, on the first device. The program stands in for some OpenCL functions, to make them fail or to pose
-// as an older platform. The finding minimum_120 is that -DCL_HPP_MINIMUM_OPENCL_VERSION=120 does not compile.
+// as an older platform.
+//
+// Two findings are that the header does not compile. This shows minimum_120, and with both macros at 110, target_110:
+//
+//   echo '#include <CL/opencl.hpp>' |
+//     c++ -x c++ -fsyntax-only -DCL_HPP_TARGET_OPENCL_VERSION=300 -DCL_HPP_MINIMUM_OPENCL_VERSION=120 -
 #define CL_HPP_TARGET_OPENCL_VERSION 300
-#ifndef CL_HPP_MINIMUM_OPENCL_VERSION
 #define CL_HPP_MINIMUM_OPENCL_VERSION 100
-#endif
 #include <dlfcn.h>
 
 #include <CL/opencl.hpp>
