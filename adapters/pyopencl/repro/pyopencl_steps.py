@@ -505,10 +505,13 @@ class PyOpenCLSteps(Writer):
         self.enqueue(step, "cl.enqueue_svm_memfill", start, pattern, *named(byte_count=step["size"]))
 
     def svm_map(self, step: Step) -> None:
-        arguments = self.of(step, "queue"), flags(step["flags"], symbols.MAP_FLAGS)
-        self.make(
-            step, f"{self.svm_at(step, step['size'])}.map", *arguments, *named(wait_for=self.handles(step, "wait"))
-        )
+        options = named(flags=flags(step["flags"], symbols.MAP_FLAGS), wait_for=self.handles(step, "wait"))
+        if step["offset"] == 0:
+            self.make(
+                step, f"{self.of(step, 'svm')}.base.map", self.of(step, "queue"), *named(size=step["size"]), *options
+            )
+        else:
+            self.make(step, f"{self.svm_at(step, step['size'])}.map", self.of(step, "queue"), *options)
         self.code.value = f"{self.of(step, 'id')}.array.view({dtype(elements(bytes(step['size'] % 4)))})"
         if "event" in step:
             self.do(f"{self.new(step, 'event')} = {self.of(step, 'id')}.event")

@@ -63,3 +63,10 @@ def with_failing_call(steps: list[Step], step: Step, call: Json, *, is_wanted: b
     injected = replace(step, injections=(call | {"action": "fail", "status": status},))
     claim = claims.Fails(step.number, (status,)) if is_wanted else claims.Succeeds(step.number)
     return Symptom(claim, [injected if each is step else each for each in steps], exact=False)
+
+
+def with_size_zero(steps: list[Step], command: Step) -> Symptom:
+    """The test sees a size among the calls. A program can give one that the driver must refuse."""
+    restated = [step for step in steps if step.number < command.number]
+    restated.append(Step(command.number, command.request | {"size": 0}))
+    return Symptom(claims.Fails(command.number, (status_codes()["CL_INVALID_VALUE"],)), restated)

@@ -14,6 +14,7 @@ from clcompat.repro.restatements import (
     with_foreign_event,
     with_options_query,
     with_real_log,
+    with_size_zero,
 )
 from clcompat.repro.slicing import Slicer
 from clcompat.repro.steps import FailedCheck, Step, Transcript, by_number, matches
@@ -74,6 +75,12 @@ def _of_calls(check: FailedCheck) -> Iterator[Symptom]:
     elif '"options"' in message or "The driver got" in message:
         builds = [step for step in steps if step.op in ("build_program", "compile_program")]
         yield from (symptom for build in builds[-1:] for symptom in with_options_query(steps, build))
+    elif 'sent["size"]' in message:
+        commands = (step for step in steps if step.is_command and "size" in step)
+        altered = (
+            step for step in commands if any(call.args.get("size", step["size"]) != step["size"] for call in step.calls)
+        )
+        yield from (with_size_zero(steps, step) for step in altered)
     elif unwanted := re.search(r'Value of: call\.name\n.*\n +Actual: "(\w+)"', message):
         callers = [step for step in steps if any(call.name == unwanted[1] for call in step.calls)]
         yield from (with_failing_call(steps, step, {"call": unwanted[1]}, is_wanted=False) for step in callers[-1:])
