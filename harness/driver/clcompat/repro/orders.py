@@ -62,7 +62,7 @@ def orders_file(orders: list[Json]) -> bytes:
 
 def _with_names(order: Json) -> Json:
     named = {"query": query_names().get(order.get("query", 0)), "status": status_name(order.get("status", 0))}
-    return order | {key: name for key, name in named.items() if key in order and name and name.startswith("CL_")}
+    return order | {key: name for key, name in named.items() if order.get(key) and name and name.startswith("CL_")}
 
 
 def describe(order: Json) -> str:
@@ -77,4 +77,6 @@ def describe(order: Json) -> str:
             return f"{call} raises signal {order['signal']}"
         case "fail_with_object":
             return f"{call} returns an object together with {status_name(order['status'])}"
+    if order["status"] == 0:
+        return f"{call} succeeds without reaching the driver"
     return f"{call} fails with {status_name(order['status'])}"
