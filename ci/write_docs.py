@@ -71,7 +71,9 @@ def wrapper_findings() -> Iterator[str]:
                 rows.append([plain(reason), judge.level(first), ", ".join(seen), f"`{first.test}`"])
         if rows:
             yield f"### {next(wrapper.title for wrapper in run.wrappers if wrapper.id == path.stem)}\n"
-            yield from table(["Cause", "Level", "Seen in", "One test"], sorted(rows, key=lambda row: row[1] != "required"))
+            yield from table(
+                ["Cause", "Level", "Seen in", "One test"], sorted(rows, key=lambda row: row[1] != "required")
+            )
             yield ""
 
 

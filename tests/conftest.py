@@ -12,6 +12,13 @@ from clcompat.home import folder
 ROOT = Path(__file__).resolve().parents[1]
 
 
+def pytest_collection_modifyitems(items):
+    if not os.environ.get("CLCOMPAT_THOROUGH"):
+        for item in items:
+            if item.get_closest_marker("thorough"):
+                item.add_marker(pytest.mark.skip(reason="it runs with CLCOMPAT_THOROUGH=1"))
+
+
 @pytest.fixture(scope="session")
 def home():
     return folder()

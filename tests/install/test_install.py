@@ -113,6 +113,13 @@ def test_a_git_url_brings_the_shipped_baseline(repository, tmp_path, clean):
     assert passing(run) == {"c", "pyopencl"}
     assert ("known", "wrapper") in {(finding["verdict"], finding["blame"]) for finding in run["gate"]["findings"]}
 
+    as_user = {"cwd": tmp_path / "user", "env": clean | {"HOME": str(tmp_path / "user")}}
+    test = "SubBuffers.AnyParentCanBeCut/use_host_ptr/slice"
+    repro = call(command, "repro", test, "--wrapper", "pyopencl", "--device", "pocl", "--out", "repro", **as_user)
+    assert "repro.py shows the fault" in repro.stdout
+    call(command, "check-adapter", "--new", "mine", "--device", "pocl", "--filter", "SubBuffers.May*", **as_user)
+    assert (tmp_path / "user" / "mine" / "adapter.toml").is_file()
+
 
 def test_cmake_installs_into_a_staging_folder(home, tmp_path, clean):
     call("cmake", "--install", home.parent, "--prefix", "/usr", env=clean | {"DESTDIR": str(tmp_path / "stage")})

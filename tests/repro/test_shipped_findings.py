@@ -18,6 +18,8 @@ from clcompat_reports.policy import glob_matcher
 ADAPTERS = {"pyopencl": ["pyopencl"], "clhpp": ["clhpp", "clhpp-noexcept"]}
 # A finding that is a hang costs this much twice, and no other step of those tests is slow.
 SECONDS_FOR_A_HANG = 8
+# All the findings take minutes, so every commit runs a sample.
+ONE_IN = 4
 
 
 def entries():
@@ -28,7 +30,13 @@ def entries():
             on_pocl = not entry.names_devices or any(glob_matcher([each.split()[0]])("pocl") for each in entry.drivers)
             adapter = next((each for each in adapters if glob_matcher(names)(each)), None)
             if adapter and on_pocl and FAILURES & set(entry.outcome):
-                yield pytest.param(adapter, entry, id=f"{adapter}-{re.sub(r'[^A-Za-z0-9]+', '-', entry.reason)[:60]}")
+                yield adapter, entry
+
+
+def cases():
+    for index, (adapter, entry) in enumerate(entries()):
+        name = f"{adapter}-{re.sub(r'[^A-Za-z0-9]+', '-', entry.reason)[:60]}"
+        yield pytest.param(adapter, entry, id=name, marks=[pytest.mark.thorough] if index % ONE_IN else [])
 
 
 @pytest.fixture(scope="module")
@@ -59,11 +67,11 @@ def finding_of(entry, wrapper, control, pocl, all_tests, timeout):
 
 
 def test_both_wrappers_have_findings():
-    assert {each.values[0] for each in entries()} == {"pyopencl", "clhpp", "clhpp-noexcept"}
+    assert {adapter for adapter, _ in entries()} == {"pyopencl", "clhpp", "clhpp-noexcept"}
 
 
 @pytest.mark.usefixtures("quick_compiler")
-@pytest.mark.parametrize(("adapter", "entry"), list(entries()))
+@pytest.mark.parametrize(("adapter", "entry"), list(cases()))
 def test_the_wrappers_program_shows_it_and_c_does_not(
     adapter, entry, installed, wrapper_named, pocl, all_tests, tmp_path
 ):
