@@ -72,7 +72,7 @@ def _unavailable_cells(run: Run) -> Iterator[Gap]:
             devices[cell.wrapper, cell.unavailable, (cell.wrapper, cell.device) not in excused].append(cell.device)
     for (wrapper, why, gates), names in devices.items():
         advice = "Repair it, or leave it out with --wrapper and --device." if gates else ""
-        yield Gap(f"{wrapper} could not start on {some(sorted(names))}: {why}", advice, gates)
+        yield Gap(f"{wrapper} could not start on {some(sorted(names))}: {why.rstrip('.')}.", advice, gates)
 
 
 def _missing_cells(run: Run, whole: bool) -> Iterator[Gap]:

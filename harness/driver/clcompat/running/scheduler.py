@@ -136,7 +136,8 @@ class Scheduler:
         if self._stopping:
             return
         match event:
-            case {"event": "cell"}:
+            # A late greeting from another batch must not undo the record that the cell was given up.
+            case {"event": "cell"} if batch.cell not in self._given_up:
                 listener.greeted(batch.cell, event)
             case {"event": "started", "test": test}:
                 batch.running = test
