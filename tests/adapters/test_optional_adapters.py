@@ -7,8 +7,16 @@ from pathlib import Path
 
 import pytest
 
+from clcompat.home import cache
+
 ADAPTERS = Path(__file__).resolve().parents[2] / "adapters"
 PINNED = {"opencl3": "Cargo.toml", "ocl": "Cargo.toml", "jocl": "pom.xml"}
+# A known fault of each: a panic in the crates, and in JOCL a null pattern, on which some drivers abort.
+FAULTS = {
+    "opencl3": ("ErrorMapping.FailedReleaseDoesNotEndTheProcess", {"crash"}),
+    "ocl": ("Events.UserEventStartsSubmitted", {"crash"}),
+    "jocl": ("Events.CommandGivesItsOwnEvent/svm_fill", {"crash", "fail"}),
+}
 
 
 def files_in(folder):
@@ -16,21 +24,27 @@ def files_in(folder):
 
 
 @pytest.mark.parametrize("name", PINNED)
-def test_adapter_builds_outside_its_folder_and_passes_the_demos(name, clcompat, tmp_path):
+def test_adapter_builds_outside_its_folder_passes_the_demos_and_shows_a_fault(name, clcompat, tmp_path):
     folder = ADAPTERS / name
     for program in tomllib.loads((folder / "adapter.toml").read_text())["programs"]:
         if not shutil.which(program):
             pytest.skip(f"{program} is not installed")
     before = files_in(folder)
+    fault, fault_outcomes = FAULTS[name]
+    tests = ["--filter", "DemoCorrectness.*", "--filter", fault]
+    # Both crates and the linter then share their compiled dependencies.
+    shared = {"CARGO_BUILD_BUILD_DIR": cache() / "cargo"}
 
-    run = clcompat(
-        "run", "--wrapper", name, "--device", "pocl", "--suite", "demo_correctness", "--out", "out", cwd=tmp_path
-    )
+    run = clcompat("run", "--wrapper", name, "--device", "pocl", *tests, "--out", "out", cwd=tmp_path, env=shared)
 
     assert run.returncode == 0, run.stdout + run.stderr
     record = json.loads((tmp_path / "out" / "results.json").read_text())
-    outcomes = {result["outcome"] for result in record["results"] if result["wrapper"] == name}
-    assert outcomes - {"skip"} == {"pass"}
+    results = {result["test"]: result for result in record["results"] if result["wrapper"] == name}
+    found = results.pop(fault)
+    assert found["outcome"] in fault_outcomes
+    assert found["blame"] == "wrapper"
+    assert {result["outcome"] for result in results.values()} - {"skip"} == {"pass"}
+    assert [test for test, result in results.items() if result.get("lack") == "adapter"] == []
     (version,) = (wrapper["version"] for wrapper in record["wrappers"] if wrapper["id"] == name)
     assert version and version in (folder / PINNED[name]).read_text()
     assert files_in(folder) == before

@@ -28,23 +28,28 @@ import org.jocl.cl_program;
 public final class Findings {
     private record Finding(String expected, Callable<Object> steps) { }
 
-    private static final Map<String, Finding> FINDINGS = new TreeMap<>(Map.of(
-        "svm_host_memory", new Finding("0, for a copy from a direct buffer", () -> svmCopy(svm(), hostMemory())),
-        "svm_offset", new Finding("0, for a copy to an offset", () -> svmCopy(svm().withByteOffset(64), svm())),
-        "svm_pattern", new Finding("0, for a fill", Findings::svmFill),
-        "guard_leak", new Finding("as many references to a terminated write's event with exceptions as without",
+    private static final Map<String, Finding> FINDINGS = new TreeMap<>(Map.ofEntries(
+        finding("all_types", "ffffffff, as in OpenCL", () -> Long.toHexString(CL.CL_DEVICE_TYPE_ALL)),
+        finding("svm_host_memory", "0, for a copy from a direct buffer", () -> svmCopy(svm(), hostMemory())),
+        finding("svm_offset", "0, for a copy to an offset", () -> svmCopy(svm().withByteOffset(64), svm())),
+        finding("svm_pattern", "0, for a fill", Findings::svmFill),
+        finding("guard_leak", "as many references to a terminated write's event with exceptions as without",
             () -> terminatedWrite(true) + " with, " + terminatedWrite(false) + " without"),
-        "link_object", new Finding("as many references to the context as before the link", Findings::linkReferences),
-        "compile_log", new Finding("the compiler's messages", () -> compiled("broken")),
-        "link_log", new Finding("a log that names absent", () -> link("void absent(); kernel void f() { absent(); }")),
-        "masked_build", new Finding("CL_BUILD_PROGRAM_FAILURE", Findings::buildBroken),
-        "no_call", new Finding("a text that names clCreateBuffer", Findings::emptyBuffer),
-        "too_new", new Finding("a refusal that names OpenCL 2.0", Findings::pipe)));
+        finding("link_object", "as many references to the context as before the link", Findings::linkReferences),
+        finding("compile_log", "the compiler's messages", () -> compiled("broken")),
+        finding("link_log", "a log that names absent", () -> link("void absent(); kernel void f() { absent(); }")),
+        finding("masked_build", "CL_BUILD_PROGRAM_FAILURE", Findings::buildBroken),
+        finding("no_call", "a text that names clCreateBuffer", Findings::emptyBuffer),
+        finding("too_new", "a refusal that names OpenCL 2.0", Findings::pipe)));
 
     private static cl_context context;
     private static cl_command_queue queue;
 
     private Findings() { }
+
+    private static Map.Entry<String, Finding> finding(String name, String expected, Callable<Object> steps) {
+        return Map.entry(name, new Finding(expected, steps));
+    }
 
     public static void main(String[] arguments) throws Exception {
         var finding = arguments.length > 0 ? FINDINGS.get(arguments[0]) : null;
@@ -62,7 +67,7 @@ public final class Findings {
         var platforms = new cl_platform_id[1];
         CL.clGetPlatformIDs(1, platforms, null);
         var devices = new cl_device_id[1];
-        CL.clGetDeviceIDs(platforms[0], CL.CL_DEVICE_TYPE_ALL, 1, devices, null);
+        CL.clGetDeviceIDs(platforms[0], 0xFFFFFFFFL, 1, devices, null);
         context = CL.clCreateContext(null, 1, devices, null, null, null);
         queue = CL.clCreateCommandQueue(context, devices[0], 0, null);
 

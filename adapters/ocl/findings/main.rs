@@ -96,6 +96,15 @@ const FINDINGS: &[Finding] = &[
         let query = DeviceInfo::PartitionProperties;
         got((all.device().info(query)?, all.device().info_raw(query as u32)?))
     }),
+    ("empty_answer", "an empty list, as a root device may give", |_| {
+        got(DeviceInfoResult::from_bytes(DeviceInfo::PartitionType, Vec::new()))
+    }),
+    // PoCL has two devices with POCL_DEVICES="basic pthread".
+    ("first_log", "as many logs as devices", |_| {
+        let context = Context::builder().devices(ocl::DeviceType::ALL).build()?;
+        let failure = build(&context, "#error planted").unwrap_err().to_string();
+        got((failure.matches("planted").count(), context.devices().len()))
+    }),
     ("four_dimensions", "four sizes", |_| {
         let answer = [512usize, 256, 64, 2].map(usize::to_ne_bytes).concat();
         got(DeviceInfoResult::from_bytes_max_work_item_sizes(DeviceInfo::MaxWorkItemSizes, answer, 4))

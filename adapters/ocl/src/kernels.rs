@@ -93,16 +93,30 @@ fn spatial(r: &Request, key: &str) -> Reply<SpatialDims> {
     })
 }
 
-/// The builder takes a value's size from its type. The suites' one structure has three 32-bit members.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 #[repr(C)]
-struct Structure([u32; 3]);
+struct Structure<const SIZE: usize>([u8; SIZE]);
 
-unsafe impl OclPrm for Structure {}
+impl<const SIZE: usize> Default for Structure<SIZE> {
+    fn default() -> Self {
+        Self([0; SIZE])
+    }
+}
+
+unsafe impl<const SIZE: usize> OclPrm for Structure<SIZE> {}
+
+/// The builder takes a value's size from its type.
+fn add_structure<'s, 'a>(builder: &'s mut KernelBuilder<'a>, bytes: &[u8]) -> Reply<&'s mut KernelBuilder<'a>> {
+    match bytes.len() {
+        12 => Ok(builder.arg(host::value::<Structure<12>>(bytes)?)),
+        200 => Ok(builder.arg(host::value::<Structure<200>>(bytes)?)),
+        _ => Err(Refusal::adapter_lacks("no structure of this size").into()),
+    }
+}
 
 fn add<'a>(builder: &mut KernelBuilder<'a>, arg: &Request, sampler: Option<&'a Sampler>) -> Reply<()> {
     if arg.has("value") {
-        with_value!(arg, |value| builder.arg(value), builder.arg(host::value::<Structure>(&arg.bytes("value")?)?));
+        with_value!(arg, |value| builder.arg(value), add_structure(builder, &arg.bytes("value")?)?);
     } else if arg.has("local") {
         builder.arg_local::<u8>(arg.get("local")?);
     } else if let Some(sampler) = sampler {

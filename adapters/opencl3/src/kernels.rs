@@ -70,7 +70,7 @@ fn set_value(slot: &mut impl Slot, bytes: &[u8]) -> Reply {
             }
         };
     }
-    by_size!(0 1 2 3 4 8 12 16 20 24 32 40 48 64 128)
+    by_size!(0 1 2 3 4 8 12 16 20 24 32 40 48 64 128 200)
 }
 
 fn set(slot: &mut impl Slot, arg: &Request) -> Reply {

@@ -10,6 +10,9 @@ import org.jocl.cl_platform_id;
 
 /** Platforms, devices, contexts and queues. */
 final class Devices {
+    /** JOCL's CL_DEVICE_TYPE_ALL has 64 bits set, not 32. Some drivers refuse that, so devices are listed with this. */
+    private static final long ALL_TYPES = 0xFFFFFFFFL;
+
     private Devices() { }
 
     static void register(Operations operations) {
@@ -22,7 +25,7 @@ final class Devices {
         operations.maker("create_context",
             r -> CL.clCreateContext(properties(r), r.count("devices"), r.devices(), null, null, null));
         operations.maker("create_context/from_type",
-            r -> CL.clCreateContextFromType(properties(r), r.number("type"), null, null, null));
+            r -> CL.clCreateContextFromType(properties(r), asUsersWrite(r.number("type")), null, null, null));
         operations.maker("create_queue", Devices::createQueue);
         operations.action("flush", r -> CL.clFlush(r.queue()));
         operations.action("finish", r -> CL.clFinish(r.queue()));
@@ -57,8 +60,12 @@ final class Devices {
         return devices;
     }
 
+    private static long asUsersWrite(long type) {
+        return type == ALL_TYPES ? CL.CL_DEVICE_TYPE_ALL : type;
+    }
+
     private static cl_device_id open(Request r) {
-        var device = devices(r, CL.CL_DEVICE_TYPE_ALL)[r.integer("index")];
+        var device = devices(r, ALL_TYPES)[r.integer("index")];
         r.session.olderThan12 = text(device, CL.CL_DEVICE_VERSION).matches("OpenCL 1\\.[01]\\b.*");
         return device;
     }
