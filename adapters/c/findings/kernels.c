@@ -113,6 +113,15 @@ CHECK(group_count_in_a_loop, 100) {
   EXPECT("get_num_groups(0)", 3, first_int(output));
 }
 
+CHECK(structure_pointer_cast, 100) {
+  cl_kernel kernel = new_kernel(
+      "typedef struct { int a, b, c, d; } four;"
+      "kernel void k(global four* out) { ((global int*)(out + get_group_id(0)))[get_local_id(0)] = get_local_id(0); }");
+  cl_mem output = set_output(kernel);
+  must(launch(kernel, 4, 4));
+  EXPECT("what item 0 stored in the first int", 0, first_int(output));
+}
+
 CHECK(local_array_size, 100) {
   cl_kernel kernel = new_kernel(
       "kernel void k(global int* out) { local int scratch[256];"

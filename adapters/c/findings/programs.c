@@ -155,3 +155,9 @@ CHECK(global_variable_total_size, 200) {
                              &size));
   EXPECT("size of CL_PROGRAM_BUILD_GLOBAL_VARIABLE_TOTAL_SIZE", sizeof(size_t), size);
 }
+
+CHECK(built_in_with_pointer, 110) {
+  EXPECT("atomic_inc", CL_SUCCESS, build(new_program("kernel void k(global int* out) { atomic_inc(out); }"), ""));
+  EXPECT("sincos", CL_SUCCESS,
+         build(new_program("kernel void k(global float* out) { float c; out[0] = sincos(out[1], &c); }"), ""));
+}
