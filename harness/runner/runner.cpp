@@ -120,7 +120,7 @@ Verdict Runner::run(const Test& test) {
   } catch (const Failure& failure) {
     if (trial) add_failure(unexpected_failure(*trial, failure));
   } catch (const Lost& lost) {
-    add_failure(lost_adapter(trial ? &*trial : nullptr, lost));
+    add_failure(lost_adapter(test, trial ? &*trial : nullptr, lost));
   } catch (const std::exception& error) {
     add_failure({Outcome::error, error.what()});
   }

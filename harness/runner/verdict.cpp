@@ -75,7 +75,7 @@ Verdict unexpected_failure(const Trial& trial, const Failure& failure) {
           .calls = last_calls(trial, false)};
 }
 
-Verdict lost_adapter(const Trial* trial, const Lost& lost) {
+Verdict lost_adapter(const Test& test, const Trial* trial, const Lost& lost) {
   Verdict verdict{.outcome = lost.outcome};
   std::string where;
   if (trial != nullptr && !(trial->calls.empty() && trial->latest_calls.empty())) {
@@ -85,6 +85,8 @@ Verdict lost_adapter(const Trial* trial, const Lost& lost) {
     const bool misused = !Calls(trial->calls).uses_after_release().empty();
     where = open == calls.end() ? " outside the driver" : " in " + open->name;
     verdict.suspect = open == calls.end() || misused ? "wrapper" : "driver";
+    // On a CPU, a miscompiled kernel corrupts the heap, and the process may then fall anywhere.
+    if (test.traits.wrapper_kernels && lost.outcome == Outcome::crash && open == calls.end()) verdict.suspect = "";
   }
   verdict.message = fmt::format("Expected: a reply\n  Actual: {}{}", lost.what, where.empty() ? "" : "," + where);
   if (trial != nullptr && !trial->cause.empty()) verdict.message += "\n   While: " + trial->cause;

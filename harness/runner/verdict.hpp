@@ -26,7 +26,7 @@ struct Verdict {
 
 Verdict failed_check(const Test& test, const Trial& trial, const std::string& place, const std::string& message);
 Verdict unexpected_failure(const Trial& trial, const Failure& failure);
-Verdict lost_adapter(const Trial* trial, const Lost& lost);
+Verdict lost_adapter(const Test& test, const Trial* trial, const Lost& lost);
 
 Json as_event(const Test& test, const Verdict& verdict, double seconds);
 

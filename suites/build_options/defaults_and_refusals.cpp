@@ -110,7 +110,8 @@ CASE(BuildOptions, ExactDivisionIsGivenOrRefused, rule("opt.divide-sqrt"), needs
 
 CASE(BuildOptions, QueryGivesTheOptionsBack, rule("build.options-query"),
      each_form("build_program", {"default", "list", "uncached"})) {
-  const auto program = context().program(source("value"));
+  // A source of its own keeps a wrapper's cache cold: drivers need not record options for a binary.
+  const auto program = context().program("// options by " + form_of("build_program") + "\n" + source("value"));
 
   program.build({"-D VALUE=7"});
 

@@ -33,6 +33,14 @@ void expect_right_or_refused(const std::function<Value()>& algorithm, const Valu
   }
 }
 
+void expect_sorted_or_refused() {
+  const auto numbers = random_ints(256, 0, 1000);
+  auto sorted = numbers;
+  std::ranges::sort(sorted);
+
+  expect_right_or_refused<Ints>([&] { return queue().sort(numbers); }, sorted);
+}
+
 }  // namespace
 
 CASE(WorkGroupLimits, OwnReduceKeepsWithinLimits, small_devices(), more_gpus(), in_form("reduce", "default")) {
@@ -50,11 +58,12 @@ CASE(WorkGroupLimits, OwnScanKeepsWithinLimits, small_devices(), in_form("scan",
 }
 
 CASE(WorkGroupLimits, OwnSortKeepsWithinLimits, small_devices(), each_form("sort", {"default", "bitonic"})) {
-  const auto numbers = random_ints(256, 0, 1000);
-  auto sorted = numbers;
-  std::ranges::sort(sorted);
+  expect_sorted_or_refused();
+}
 
-  expect_right_or_refused<Ints>([&] { return queue().sort(numbers); }, sorted);
+CASE(WorkGroupLimits, OwnBitonicSortKeepsWithinTheKernelsLimit, rule("wrapper.within-limits"), wrapper_kernels(),
+     posing_as("low-kernel-limit"), in_form("sort", "bitonic")) {
+  expect_sorted_or_refused();
 }
 
 }  // namespace clcompat
