@@ -136,6 +136,15 @@ CHECK(bad_binary, 100) {
   EXPECT("256 zero bytes", CL_INVALID_BINARY, status == CL_SUCCESS ? build(program, "") : status);
 }
 
+CHECK(bad_il, 210) {
+  size_t size = 0;
+  must(clGetDeviceInfo(device, CL_DEVICE_IL_VERSION, 0, NULL, &size));
+  if (size <= 1) skip("the device takes no intermediate language");
+  const cl_uint words[16] = {0x07230203};
+  clCreateProgramWithIL(context, words, sizeof words, &status);
+  EXPECT("the SPIR-V magic number and then zeros", CL_INVALID_VALUE, status);
+}
+
 CHECK(kernel_before_build, 100) {
   EXPECT_STATUS(CL_INVALID_PROGRAM_EXECUTABLE, clCreateKernel(new_program(plain), "k", &status));
 }
