@@ -50,6 +50,11 @@ const FINDINGS: &[Finding] = &[
         fail("clRetainMemObject", OUT_OF_RESOURCES);
         got(Buffer::clone(&buffer).len())
     }),
+    // Intel's driver refuses to retain the program, which only the kernel keeps alive.
+    ("released_owner", "the argument's name", |all| {
+        let kernel = core::create_kernel(build(all.context(), SOURCE)?.as_core(), "touch")?;
+        got(core::get_kernel_arg_info(&kernel, 0, core::KernelArgInfo::Name, None))
+    }),
     ("failed_sampler", "CL_OUT_OF_RESOURCES", |all| {
         fail("clCreateSampler", OUT_OF_RESOURCES);
         got(code(Sampler::new(all.context(), false, AddressingMode::Clamp, FilterMode::Nearest)))

@@ -72,6 +72,11 @@ const FINDINGS: &[Finding] = &[
         stand_in(context, Slot::ReleaseContext, count as *const ());
         got((Context::from_device_type(CL_DEVICE_TYPE_ALL, &properties, None, null_mut()).err(), &RELEASES))
     }),
+    // Intel's driver accepts no devices if their pointer is not null.
+    ("no_devices", "CL_INVALID_VALUE", |context| {
+        let properties = [CL_CONTEXT_PLATFORM, Device::new(context.default_device()).platform()? as isize, 0];
+        got(Context::from_devices(&[], &properties, None, null_mut()))
+    }),
     ("failed_release", "that the process goes on", |context| {
         stand_in(context, Slot::ReleaseMemObject, fail as *const ());
         got(unsafe { Buffer::<u8>::create(context, 0, 64, null_mut()) }.map(drop))
