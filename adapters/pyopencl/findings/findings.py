@@ -35,7 +35,8 @@ def give_up(*_: object) -> None:
 def show(finding: Any) -> None:
     import pyopencl as cl
 
-    queue = cl.CommandQueue(cl.create_some_context(interactive=False))
+    context = cl.create_some_context(interactive=False)
+    queue = cl.CommandQueue(context)
     print("expected:", finding.__doc__, flush=True)
     signal.signal(signal.SIGVTALRM, give_up)
     signal.setitimer(signal.ITIMER_VIRTUAL, PATIENCE)

@@ -56,20 +56,9 @@ def bitonic_kernel_limit(queue: Any) -> Any:
     return _bitonic_sort(queue, 16)
 
 
-def _radix_sort(queue: Any) -> Any:
-    sort = RadixSort(queue.context, "int *numbers", "numbers[i]", ["numbers"])
-    (ordered,), _ = sort(to_device(queue, np.arange(16, 0, -1, np.int32)))
-    return ordered.get()
-
-
 def radix_limit_1(queue: Any) -> Any:
     """1 to 16"""
     _limit_groups(queue, device=1, kernel=1)
-    return _radix_sort(queue)
-
-
-def radix_on_gpu(queue: Any) -> Any:
-    """1 to 16"""
-    _limit_groups(queue, device=256, kernel=16)
-    stand_ins.answer(queue, "clGetDeviceInfo", cl.device_info.TYPE, np.uint64(cl.device_type.GPU).tobytes())
-    return _radix_sort(queue)
+    sort = RadixSort(queue.context, "int *numbers", "numbers[i]", ["numbers"])
+    (ordered,), _ = sort(to_device(queue, np.arange(16, 0, -1, np.int32)))
+    return ordered.get()

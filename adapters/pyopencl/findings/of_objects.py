@@ -76,3 +76,8 @@ def image_alignments(queue: Any) -> Any:
 def affinity_domain(queue: Any) -> Any:
     """a bit field"""
     return queue.device.partition_affinity_domain
+
+
+def pipe_properties(queue: Any) -> Any:
+    """an empty list"""
+    return cl.Pipe(queue.context, 0, 4, 8, ()).get_pipe_info(cl.pipe_info.PROPERTIES)

@@ -53,6 +53,14 @@ def source_after_build(queue: Any) -> Any:
     return [cl.Program(queue.context, SOURCE).build("-D VALUE=7").source for _ in range(2)]
 
 
+def argument_names(queue: Any) -> Any:
+    """the name out, for a cold build and then for a warm one"""
+    for _ in range(2):
+        kernel = cl.Program(queue.context, SOURCE).build("-D VALUE=7 -cl-kernel-arg-info").report
+        print("got the name", kernel.get_arg_info(0, cl.kernel_arg_info.NAME))
+    return "both"
+
+
 def second_build(queue: Any) -> Any:
     """7"""
     program = cl.Program(queue.context, SOURCE).build("-D VALUE=1")
