@@ -258,6 +258,14 @@ FINDING(sub_device_context, "the same count twice, on a driver whose contexts na
   got(part.get_info<CL_DEVICE_REFERENCE_COUNT>());
 }
 
+FINDING(released_context, "success, also on a driver that refuses to retain a released context") {
+  compute::context owner(s.device);
+  compute::command_queue queue(owner, s.device);
+  const compute::buffer buffer(owner, 4);
+  owner = compute::context();
+  queue.enqueue_write_buffer(buffer, 0, 4, "abc");
+}
+
 FINDING(header_version, "no call newer than OpenCL 1.0") {
   old_platform = true;
   const compute::image2d image(s.context, 4, 4, compute::image_format(CL_RGBA, CL_FLOAT));
@@ -289,6 +297,14 @@ FINDING(edited_header, "kernel_1, then kernel_2") {
 FINDING(cached_source, "the source twice") {
   for (int round = 0; round < 2; ++round)
     got(compute::program::build_with_source("kernel void k() {}", s.context).source());
+}
+
+FINDING(cached_argument_name, "the name twice, also on a driver whose binaries hold no names") {
+  for (int round = 0; round < 2; ++round) {
+    const auto program =
+        compute::program::build_with_source("kernel void k(int name) {}", s.context, "-cl-kernel-arg-info");
+    got(program.create_kernel("k").get_arg_info<CL_KERNEL_ARG_NAME>(0));
+  }
 }
 
 FINDING(two_devices_log, "the first log and the second, with POCL_DEVICES='pthread pthread'") {
