@@ -123,3 +123,14 @@ CHECK(rectangles_of_unequal_pitch, 120) {
          clEnqueueCopyBufferRect(queue, buffer, buffer, corner, (size_t[]){0, 0, 4}, (size_t[]){8, 2, 1}, 16, 64, 32,
                                  128, 0, NULL, NULL));
 }
+
+CHECK(overlapping_svm_copy, 200) {
+  if (!device_number(CL_DEVICE_SVM_CAPABILITIES)) skip("the device has no shared virtual memory");
+  char* memory = clSVMAlloc(context, CL_MEM_READ_WRITE, 256, 0);
+  if (!memory) skip("the allocation failed");
+  cl_event event = NULL;
+  EXPECT("without an event", CL_MEM_COPY_OVERLAP,
+         clEnqueueSVMMemcpy(queue, CL_TRUE, memory + 32, memory, 64, 0, NULL, NULL));
+  EXPECT("with an event", CL_MEM_COPY_OVERLAP,
+         clEnqueueSVMMemcpy(queue, CL_TRUE, memory + 32, memory, 64, 0, NULL, &event));
+}
