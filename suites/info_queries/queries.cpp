@@ -8,11 +8,10 @@
 namespace clcompat {
 namespace {
 
-Event profiled_event() {
-  const auto profiling = context().queue(CL_QUEUE_PROFILING_ENABLE);
+Event finished_event(const Queue& on) {
   Event event;
-  profiling.write(context().empty_buffer(64), noise(64), {}, {.event = &event});
-  profiling.finish();
+  on.write(context().empty_buffer(64), noise(64), {}, {.event = &event});
+  on.finish();
   return event;
 }
 
@@ -42,8 +41,9 @@ const Subject& subject_of(std::string_view function) {
       {"clGetKernelInfo", {a_kernel}},
       {"clGetKernelWorkGroupInfo", {a_kernel}},
       {"clGetKernelArgInfo", {[] { return shared_program("basics", {"-cl-kernel-arg-info"}).kernel("add_to"); }}},
-      {"clGetEventInfo", {profiled_event}},
-      {"clGetEventProfilingInfo", {profiled_event}},
+      // On the case's own queue, since a driver may refuse to retain one that was already released.
+      {"clGetEventInfo", {[] { return finished_event(queue()); }}},
+      {"clGetEventProfilingInfo", {[] { return finished_event(context().queue(CL_QUEUE_PROFILING_ENABLE)); }}},
       {"clGetPipeInfo", {[] { return context().pipe(4, 8); }, needs(pipes)}}};
   return subjects.at(function);
 }
