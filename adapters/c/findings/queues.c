@@ -1,5 +1,6 @@
 // Queues and events.
 #include <stdatomic.h>
+#include <threads.h>
 #include <unistd.h>
 
 #include "findings.h"
@@ -119,4 +120,26 @@ CHECK(status_behind_failed_event, 110) {
   cl_int reached = 0;
   must(clGetEventInfo(copied, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof reached, &reached, NULL));
   report("status of the command", "a negative one", reached, reached < 0);
+}
+
+static int wait_for(void* event) { return clWaitForEvents(1, (cl_event*)event); }
+
+// A race, so it is tried many times.
+CHECK(wait_in_two_threads, 110) {
+  static char data[1 << 20];
+  cl_mem buffer = new_buffer(0, sizeof data);
+  int failed_waits = 0;
+  for (int round = 0; round < 50; ++round) {
+    cl_event gate = user_event();
+    cl_event written = NULL;
+    must(clEnqueueWriteBuffer(queue, buffer, CL_FALSE, 0, sizeof data, data, 1, &gate, &written));
+    thrd_t other;
+    const int started = thrd_create(&other, wait_for, &written) == thrd_success;
+    usleep(2000);
+    must(clSetUserEventStatus(gate, CL_COMPLETE));
+    if (!started) skip("no second thread");
+    failed_waits += wait_for(&written) != CL_SUCCESS;
+    thrd_join(other, NULL);
+  }
+  EXPECT("failed waits", 0, failed_waits);
 }
