@@ -35,6 +35,7 @@ public final class Findings {
         finding("svm_pattern", "0, for a fill", Findings::svmFill),
         finding("guard_leak", "as many references to a terminated write's event with exceptions as without",
             () -> terminatedWrite(true) + " with, " + terminatedWrite(false) + " without"),
+        finding("guard_thread", "0, on Oclgrind too, after a write that waited for an event", Findings::gatedWrite),
         finding("link_object", "as many references to the context as before the link", Findings::linkReferences),
         finding("compile_log", "the compiler's messages", () -> compiled("broken")),
         finding("link_log", "a log that names absent", () -> link("void absent(); kernel void f() { absent(); }")),
@@ -106,6 +107,15 @@ public final class Findings {
         var count = new int[1];
         CL.clGetEventInfo(written, CL.CL_EVENT_REFERENCE_COUNT, Sizeof.cl_uint, Pointer.to(count), null);
         return count[0];
+    }
+
+    private static int gatedWrite() throws InterruptedException {
+        var buffer = CL.clCreateBuffer(context, 0, 64, null, null);
+        cl_event[] gate = {CL.clCreateUserEvent(context, null)};
+        CL.clEnqueueWriteBuffer(queue, buffer, false, 0, 64, hostMemory(), 1, gate, null);
+        Thread.sleep(200);
+        CL.clSetUserEventStatus(gate[0], CL.CL_COMPLETE);
+        return CL.clFinish(queue);
     }
 
     private static cl_program program(String source) {
