@@ -1,5 +1,6 @@
 // Every command takes a wait list and gives an event.
 #include <algorithm>
+#include <thread>
 
 #include "api/case.hpp"
 
@@ -181,6 +182,8 @@ SWEEP(Events, CommandBalancesItsEvents, commands(), rule("wrapper.balances-refer
     Event event;
     enqueue({{{earlier}}, &event});
     queue().finish();
+    // A wrapper may release an event in a thread of its own.
+    std::this_thread::sleep_for(std::chrono::milliseconds(5));
   };
   with_events();
 

@@ -41,8 +41,9 @@ CASE(Svm, CopyKeepsItsTwoOffsetsApart, rule("svm.copy"), needs(svm)) {
 
 CASE(Svm, OverlappingCopyIsRefused, rule("svm.copy"), needs(svm)) {
   const auto memory = svm_holding(noise(256));
+  Event copied;  // Most wrappers always ask for one, so the control must too.
 
-  EXPECT_THAT(TRY(queue().svm_copy(memory, memory, {0, 32, 64})), FailsWith(CL_MEM_COPY_OVERLAP));
+  EXPECT_THAT(TRY(queue().svm_copy(memory, memory, {0, 32, 64}, {.event = &copied})), FailsWith(CL_MEM_COPY_OVERLAP));
   queue().finish();
 }
 
