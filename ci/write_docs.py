@@ -9,9 +9,11 @@ from functools import cache
 from pathlib import Path
 
 from clcompat import home, rules
+from clcompat_reports.baseline_file import read_baseline
 from clcompat_reports.blame import assign_blame
 from clcompat_reports.merge import merge
 from clcompat_reports.model import FAILURES, Result, Run
+from clcompat_reports.policy import Known
 from clcompat_reports.policy_choice import read_policy
 from clcompat_reports.results_file import read_run
 from clcompat_reports.verdicts import Judge
@@ -60,37 +62,38 @@ def unreachable() -> Iterator[str]:
     yield from table(["Id", "Why it has no case"], rows)
 
 
-def wrapper_findings() -> Iterator[str]:
-    run, judge = published(), Judge(published())
-    for path in home.baselines():
-        rows = []
-        for reason in dict.fromkeys(entry.reason for entry in read_policy("shipped", [path]).known if entry.adapters):
-            if results := explained().get(reason):
-                first = min(results, key=lambda result: (judge.level(result) != "required", result.device != "pocl"))
-                seen = sorted({seen_in(run, result) for result in results})
-                rows.append([plain(reason), judge.level(first), ", ".join(seen), f"`{first.test}`"])
-        if rows:
-            yield f"### {next(wrapper.title for wrapper in run.wrappers if wrapper.id == path.stem)}\n"
-            yield from table(
-                ["Cause", "Level", "Seen in", "One test"], sorted(rows, key=lambda row: row[1] != "required")
-            )
-            yield ""
-
-
-def seen_in(run: Run, result: Result) -> str:
-    (wrapper,) = (wrapper for wrapper in run.wrappers if wrapper.id == result.wrapper)
-    return f"{wrapper.adapter} {versions()[result.wrapper, result.device]}"
+def is_the_wrappers(entry: Known) -> bool:
+    """An entry may name a wrapper only because that alone meets a driver's fault."""
+    return entry.names_wrappers and entry.reason not in drivers_reasons()
 
 
 @cache
-def versions() -> dict[tuple[str, str], str]:
-    return published().versions()
+def drivers_reasons() -> set[str]:
+    (path,) = (path for path in home.baselines() if path.stem == "drivers")
+    return {entry.reason for entry in read_baseline(path).known}
+
+
+def wrapper_findings() -> Iterator[str]:
+    run, judge = published(), Judge(published())
+    wrappers, versions = {wrapper.id: wrapper for wrapper in run.wrappers}, run.versions()
+    for path in home.baselines():
+        rows = []
+        for reason in dict.fromkeys(entry.reason for entry in read_baseline(path).known if is_the_wrappers(entry)):
+            if results := [each for each in explained()[reason] if (each.wrapper + "-").startswith(path.stem + "-")]:
+                first = min(results, key=lambda result: (judge.level(result) != "required", result.device != "pocl"))
+                seen = {f"{wrappers[each.wrapper].adapter} {versions[each.wrapper, each.device]}" for each in results}
+                rows.append([plain(reason), judge.level(first), ", ".join(sorted(seen)), f"`{first.test}`"])
+        if rows:
+            yield f"### {wrappers[path.stem].title}\n"
+            rows.sort(key=lambda row: row[1] != "required")
+            yield from table(["Cause", "Level", "Seen in", "One test"], rows)
+            yield ""
 
 
 def driver_findings() -> Iterator[str]:
     rows = []
-    for reason in dict.fromkeys(entry.reason for entry in published().policy.known if not entry.adapters):
-        if results := explained().get(reason):
+    for reason in dict.fromkeys(entry.reason for entry in published().policy.known if not is_the_wrappers(entry)):
+        if results := explained()[reason]:
             devices = sorted({result.device for result in results})
             rows.append([plain(reason), ", ".join(devices), f"`{results[0].test}`"])
     yield from table(["Cause", "Seen on", "One test"], rows)
