@@ -26,12 +26,13 @@ class Bench:
         self.folder = folder
         self.repeats = repeats
         self.selection = selection
+        self.warm: set[str] = set()
 
-    def seconds(self, command: list[str | Path], cache: str) -> float:
+    def seconds(self, command: list[str | Path]) -> float:
         environment = os.environ | {
             "OCL_ICD_VENDORS": POCL,
-            "CLCOMPAT_CACHE": str(self.folder / cache),
-            "XDG_CACHE_HOME": str(self.folder / cache),
+            "CLCOMPAT_CACHE": str(self.folder / "cache"),
+            "XDG_CACHE_HOME": str(self.folder / "cache"),
             "CCACHE_DISABLE": "1",
         }
         start = time.perf_counter()
@@ -40,8 +41,13 @@ class Bench:
             sys.exit(f"{command[0]} exited with {done.returncode}:\n{done.stdout}{done.stderr}")
         return time.perf_counter() - start
 
-    def clcompat(self, *options: str, cache: str = "warm") -> float:
-        return self.seconds([LAUNCHER, "run", "--out", "out", *self.selection, *options], cache)
+    def clcompat(self, *options: str) -> float:
+        return self.seconds([LAUNCHER, "run", "--out", "out", *self.selection, *options])
+
+    def warm_up(self, name: str, measure: Callable[[], float]) -> None:
+        if name not in self.warm:
+            measure()
+            self.warm.add(name)
 
     def checks(self) -> int:
         """How many tests of the last run were not skipped."""
@@ -55,9 +61,9 @@ class Bench:
 
 
 def piglit(bench: Bench) -> None:
-    measures = (partial(bench.seconds, [*PIGLIT, "piglit"], "warm"), partial(bench.clcompat, "--wrapper=c", "--jobs=1"))
-    for warm_up in measures:
-        warm_up()
+    measures = (partial(bench.seconds, [*PIGLIT, "piglit"]), partial(bench.clcompat, "--wrapper=c", "--jobs=1"))
+    bench.warm_up("piglit", measures[0])
+    bench.warm_up("c", measures[1])
     theirs, ours = bench.medians(*measures)
     totals = json.loads(bz2.decompress((bench.folder / "piglit" / "results.json.bz2").read_bytes()))["totals"]
     their_checks, our_checks = sum(totals["root"].values()), bench.checks()
@@ -68,19 +74,20 @@ def piglit(bench: Bench) -> None:
 
 
 def cold(bench: Bench) -> None:
-    seconds = bench.clcompat("--jobs=2", cache="cold")
+    seconds = bench.clcompat("--jobs=2")
+    bench.warm |= {"c", "clhpp"}
     print(f"default run, cold, two jobs: {seconds:.1f} s with the adapters' builds, {bench.checks()} checks")
 
 
 def jobs(bench: Bench) -> None:
-    for title, options in (("default run", []), ("the control alone", ["--wrapper=c"])):
-        bench.clcompat(*options)
-        one, two = bench.medians(*(partial(bench.clcompat, *options, f"--jobs={count}") for count in (1, 2)))
-        print(f"{title}, warm: {one:.1f} s with one job, {two:.1f} s with two, {one / two:.2f} times as fast")
+    run = partial(bench.clcompat, "--wrapper=clhpp")
+    bench.warm_up("clhpp", run)
+    one, two = bench.medians(partial(run, "--jobs=1"), partial(run, "--jobs=2"))
+    print(f"c and clhpp, warm: {one:.1f} s with one job, {two:.1f} s with two, {one / two:.2f} times as fast")
 
 
 def main() -> None:
-    measurements = {measurement.__name__: measurement for measurement in (piglit, cold, jobs)}
+    measurements = {measurement.__name__: measurement for measurement in (cold, piglit, jobs)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", action="append", choices=measurements, help="take only this measurement")
     parser.add_argument("--repeats", type=int, default=3, help="warm times are medians of this many (default: 3)")
@@ -91,8 +98,10 @@ def main() -> None:
     print(f"{len(os.sched_getaffinity(0))} cores")
     with tempfile.TemporaryDirectory() as folder:
         bench = Bench(Path(folder), args.repeats, [f"--suite={suite}" for suite in args.suite])
-        for name in args.only or measurements:
-            measurements[name](bench)
+        # The cold run comes first, while the cache is empty.
+        for name, measure in measurements.items():
+            if not args.only or name in args.only:
+                measure(bench)
 
 
 if __name__ == "__main__":

@@ -10,10 +10,9 @@ from pathlib import Path
 
 from clcompat import home, rules
 from clcompat_reports.baseline_file import read_baseline
-from clcompat_reports.blame import assign_blame
+from clcompat_reports.gate import judge
 from clcompat_reports.merge import merge
 from clcompat_reports.model import FAILURES, Result, Run
-from clcompat_reports.policy import Known
 from clcompat_reports.policy_choice import read_policy
 from clcompat_reports.results_file import read_run
 from clcompat_reports.verdicts import Judge
@@ -36,17 +35,16 @@ def published() -> Run:
     """The results in docs/results, under today's baseline."""
     run = merge([(path, read_run(path)) for path in sorted((DOCS / "results").glob("*.json.gz"))])
     run.policy = read_policy("shipped", home.baselines())
-    assign_blame(run)
-    return run
+    return judge(run).run
 
 
 @cache
 def explained() -> dict[str, list[Result]]:
     """The published failures, by the reason that the baseline gives for them."""
-    judge = Judge(published())
+    rulings = Judge(published())
     by_reason = defaultdict(list)
     for result in published().results:
-        if result.outcome in FAILURES and (ruling := judge.rule_on(result)) and ruling.entry:
+        if result.outcome in FAILURES and (ruling := rulings.rule_on(result)) and ruling.entry:
             by_reason[ruling.entry.reason].append(result)
     return by_reason
 
@@ -62,37 +60,26 @@ def unreachable() -> Iterator[str]:
     yield from table(["Id", "Why it has no case"], rows)
 
 
-def is_the_wrappers(entry: Known) -> bool:
-    """An entry may name a wrapper only because that alone meets a driver's fault."""
-    return entry.names_wrappers and entry.reason not in drivers_reasons()
-
-
-@cache
-def drivers_reasons() -> set[str]:
-    (path,) = (path for path in home.baselines() if path.stem == "drivers")
-    return {entry.reason for entry in read_baseline(path).known}
-
-
 def wrapper_findings() -> Iterator[str]:
-    run, judge = published(), Judge(published())
+    run, rulings = published(), Judge(published())
     wrappers, versions = {wrapper.id: wrapper for wrapper in run.wrappers}, run.versions()
     for path in home.baselines():
         rows = []
-        for reason in dict.fromkeys(entry.reason for entry in read_baseline(path).known if is_the_wrappers(entry)):
+        for reason in dict.fromkeys(entry.reason for entry in read_baseline(path).known if entry.accuses_wrappers):
             if results := [each for each in explained()[reason] if (each.wrapper + "-").startswith(path.stem + "-")]:
-                first = min(results, key=lambda result: (judge.level(result) != "required", result.device != "pocl"))
-                seen = {f"{wrappers[each.wrapper].adapter} {versions[each.wrapper, each.device]}" for each in results}
-                rows.append([plain(reason), judge.level(first), ", ".join(sorted(seen)), f"`{first.test}`"])
+                first = min(results, key=lambda result: (rulings.level(result) != "required", result.device != "pocl"))
+                seen = {versions[each.wrapper, each.device] for each in results}
+                rows.append([plain(reason), rulings.level(first), ", ".join(sorted(seen)), f"`{first.test}`"])
         if rows:
             yield f"### {wrappers[path.stem].title}\n"
             rows.sort(key=lambda row: row[1] != "required")
-            yield from table(["Cause", "Level", "Seen in", "One test"], rows)
+            yield from table(["Cause", "Level", "Versions", "One test"], rows)
             yield ""
 
 
 def driver_findings() -> Iterator[str]:
     rows = []
-    for reason in dict.fromkeys(entry.reason for entry in published().policy.known if not is_the_wrappers(entry)):
+    for reason in dict.fromkeys(entry.reason for entry in published().policy.known if not entry.accuses_wrappers):
         if results := explained()[reason]:
             devices = sorted({result.device for result in results})
             rows.append([plain(reason), ", ".join(devices), f"`{results[0].test}`"])

@@ -157,7 +157,7 @@ Remote::Remote(const fs::path& library, const fs::path& folder, const std::optio
                                            fs::absolute(folder / "orders.json"), profile})) {
   fs::remove_all(files_->trace);
   fs::create_directories(files_->trace);
-  std::ofstream{files_->orders.string() + ".generation"};
+  const std::ofstream created(files_->orders.string() + ".generation");
   inject({});
 }
 

@@ -50,15 +50,18 @@ def _tables(path: Path, text: str, document: dict[str, Any], kind: type[_Table])
             entries.append(msgspec.convert({key: _tidy(key, value) for key, value in table.items()}, kind))
         except msgspec.ValidationError as error:
             message = str(error).replace("$.", "").replace(r"`str` matching regex '\\S'", "some text")
-            hint = "; use fail, crash, timeout, skip or pass" if "enum" in message else ""
+            choices = '"driver", or leave it out' if "`blame`" in message else "fail, crash, timeout, skip or pass"
+            hint = f"; use {choices}" if "enum" in message else ""
             raise UserError(f"{place}: {one_line(message)}{hint}") from error
     return entries
 
 
 def _tidy(key: str, value: Any) -> Any:
-    """One pattern needs no brackets, and an outcome may be in any letter case."""
+    """One pattern needs no brackets, and an outcome or a blame may be in any letter case."""
     if key in _LISTS and isinstance(value, str):
         value = [value]
+    if key == "blame" and isinstance(value, str):
+        return value.strip().lower()
     if key == "outcome" and isinstance(value, list):
         return [str(outcome).strip().lower() for outcome in value]
     return value

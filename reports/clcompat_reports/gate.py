@@ -7,7 +7,7 @@ from typing import Final, get_args
 
 from clcompat_reports.blame import assign_blame
 from clcompat_reports.coverage import Gap, find_gaps
-from clcompat_reports.model import Blame, Level, Result, ResultKey, Run, case_of
+from clcompat_reports.model import FAILURES, Blame, Level, Result, ResultKey, Run, case_of
 from clcompat_reports.policy import Known
 from clcompat_reports.text import one_line
 from clcompat_reports.verdicts import Judge, Ruling, Verdict
@@ -78,10 +78,12 @@ def judge(run: Run, *, whole: bool = False) -> Judgement:
         if ruling is None or result.key in echoes:
             continue
         level = rulings.level(result)
+        if ruling.entry and ruling.verdict == "known" and result.outcome in FAILURES:
+            result.blame = ruling.entry.blame or result.blame
         if ruling.entry:
             # One cause may need several entries, for different wrappers or outcomes. They share a reason.
             expected = ruling.verdict == "known" or tuple(ruling.entry.outcome)
-            cause: object = (ruling.entry.reason, ruling.entry.names_wrappers, expected)
+            cause: object = (ruling.entry.reason, ruling.entry.accuses_wrappers, expected)
         elif ruling.verdict == "skipped":
             cause = (culprit(result), result.message)
         else:

@@ -35,6 +35,11 @@ class Known(Scope, kw_only=True):
     reason: Text
     outcome: Annotated[list[Expected], Meta(min_length=1)] = field(default_factory=lambda: ["fail"])
     link: str = ""
+    blame: Literal["driver"] | None = None  # For a driver's fault on a legal path that the control does not take.
+
+    @property
+    def accuses_wrappers(self) -> bool:
+        return self.names_wrappers and not self.blame
 
 
 class Covers(Scope, kw_only=True):

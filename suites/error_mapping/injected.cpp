@@ -37,8 +37,8 @@ Names foreign_names(const std::string& text, int code) {
 // The call that does the work: the last that is not a query, or for a query, the last of all.
 std::optional<Injection> main_call(const Calls& calls) {
   auto injections = each_call_failing(calls);
-  std::ranges::stable_partition(injections,
-                                [](const Injection& injection) { return injection.call.starts_with("clGet"); });
+  std::stable_partition(injections.begin(), injections.end(),
+                        [](const Injection& injection) { return injection.call.starts_with("clGet"); });
   if (injections.empty()) return std::nullopt;
   injections.back().times.reset();
   return injections.back();

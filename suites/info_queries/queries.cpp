@@ -143,7 +143,7 @@ Points<OddText> odd_texts() {
                                                                {"latin1", "Soci\xE9t\xE9 (R)\xAE 1"}};
   Points<OddText> points;
   for (const auto& [label, query, traits] : queries_where(is_free_text)) {
-    for (const auto& [name, text] : texts) points.push_back({label + "/" + name, {query, text}, traits});
+    for (const auto& [name, text] : texts) points.push_back({fmt::format("{}/{}", label, name), {query, text}, traits});
   }
   return points;
 }

@@ -30,6 +30,8 @@ def clean(base):
     unwanted = ("CLCOMPAT_", "PYTHONPATH", "XDG_CACHE_HOME")
     environment = {name: value for name, value in os.environ.items() if not name.startswith(unwanted)}
     # All builds lie under `base`, each in SOURCE/build as ci/test's does, so that ccache knows them already.
+    # It also hashes the compiler's name, and scikit-build-core would choose another than CMake does.
+    environment = {"CC": "cc", "CXX": "c++"} | environment
     return environment | {"CCACHE_BASEDIR": str(base), "TMPDIR": str(base), "SKBUILD_BUILD_DIR": "build"}
 
 

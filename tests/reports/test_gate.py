@@ -95,6 +95,14 @@ def test_a_driver_fault_is_one_finding_under_the_driver():
     assert [one.wrapper for one in finding.results + finding.echoes] == ["c", "snake"]
 
 
+@pytest.mark.parametrize(("outcome", "blame"), [("fail", "driver"), ("crash", "wrapper")])
+def test_an_entry_corrects_the_blame_of_what_it_expects(tmp_path, outcome, blame):
+    report(tmp_path, make_run(snake(outcome)), baseline=KNOWN + 'blame = "Driver"\n')
+
+    results = json.loads((tmp_path / "out" / "results.json").read_text())["results"]
+    assert {one["blame"] for one in results if one["outcome"] == outcome} == {blame}
+
+
 def test_one_cause_is_one_finding():
     causes = ["code lost", "code lost", "code lost", "leak"]
     run = make_run({(test, "snake", "*"): {"cause": cause} for test, cause in zip(SWEEP, causes, strict=True)})
@@ -152,7 +160,7 @@ def test_a_wrapper_that_cannot_start_fails_the_gate_once():
         cell.unavailable = "no such module"
     run.problems = [Problem("gamma", "no device")]
     assert [(gap.message, gap.gates) for gap in judge(run).gaps] == [
-        ("snake could not start on alpha, beta: no such module", True),
+        ("snake could not start on alpha, beta: no such module.", True),
         ("gamma: no device", False),
     ]
 

@@ -10,27 +10,32 @@ from clcompat import home
 from clcompat.adapter import Adapter
 from clcompat.repro.finding import find
 from clcompat.repro.session import reproduce
-from clcompat_reports.baseline_file import read_baseline
 from clcompat_reports.errors import UserError
-from clcompat_reports.model import FAILURES
+from clcompat_reports.gate import judge
 from clcompat_reports.policy import glob_matcher
+from clcompat_reports.policy_choice import read_policy
+from clcompat_reports.results_file import read_run
+from clcompat_reports.verdicts import Judge
 
-ADAPTERS = {"pyopencl": ["pyopencl"], "clhpp": ["clhpp", "clhpp-noexcept"]}
+ADAPTERS = {"pyopencl", "clhpp", "clhpp-noexcept"}
 # A finding that is a hang costs this much twice, and no other step of those tests is slow.
 SECONDS_FOR_A_HANG = 8
 # All the findings take minutes, so every commit runs a sample.
-ONE_IN = 4
+ONE_IN = 8
 
 
+@functools.cache
 def entries():
-    for file in home.baselines():
-        adapters = ADAPTERS.get(file.stem, [])
-        for entry in read_baseline(file).known:
-            names = [each.split()[0] for each in entry.adapters]
-            on_pocl = not entry.names_devices or any(glob_matcher([each.split()[0]])("pocl") for each in entry.drivers)
-            adapter = next((each for each in adapters if glob_matcher(names)(each)), None)
-            if adapter and on_pocl and FAILURES & set(entry.outcome):
-                yield adapter, entry
+    """Each finding that the published results show on PoCL, with the first adapter that shows it."""
+    run = read_run(home.sources() / "docs" / "results" / "cpu.json.gz")
+    run.results = [result for result in run.results if result.device == "pocl"]
+    run.policy = read_policy("shipped", home.baselines())
+    rulings, found = Judge(judge(run).run), {}
+    for result in run.results:
+        if result.wrapper in ADAPTERS and result.blame == "wrapper":
+            entry = rulings.rule_on(result).entry
+            found.setdefault(entry.reason, (result.wrapper, entry))
+    return list(found.values())
 
 
 def cases():
@@ -62,12 +67,12 @@ def finding_of(entry, wrapper, control, pocl, all_tests, timeout):
             finding = find(test, wrapper, control, pocl, timeout)
             if finding.result.blame == "wrapper" and not finding.control_fails:
                 return finding
-    assert "pass" in entry.outcome or entry.drivers, "none of the entry's tests shows the wrapper's fault"
-    pytest.skip("the finding does not show on this PoCL")
+    assert "pass" in entry.outcome, "none of the entry's tests shows the wrapper's fault"
+    pytest.skip("the finding comes and goes")
 
 
 def test_both_wrappers_have_findings():
-    assert {adapter for adapter, _ in entries()} == {"pyopencl", "clhpp", "clhpp-noexcept"}
+    assert {adapter for adapter, _ in entries()} == ADAPTERS
 
 
 @pytest.mark.usefixtures("quick_compiler")

@@ -3,6 +3,7 @@
 import subprocess
 import sys
 
+import header_faults
 import pytest
 from faults import CONTROL, HERE, Fault, all_faults
 from hunt import Hunt
@@ -12,13 +13,17 @@ from clcompat.configuration import Configuration
 from clcompat.devices import discovery
 
 
-def test_every_fault_is_caught(capsys):
-    done = subprocess.run([sys.executable, HERE / "run.py"], capture_output=True, text=True, check=False)
+# Each edited header costs the build of an adapter.
+@pytest.mark.parametrize("in_headers", [False, pytest.param(True, marks=pytest.mark.thorough)])
+def test_every_fault_is_caught(capsys, in_headers):
+    names = [fault.name for fault in all_faults() if (fault.host in header_faults.EDITS) == in_headers]
+
+    done = subprocess.run([sys.executable, HERE / "run.py", *names], capture_output=True, text=True, check=False)
 
     with capsys.disabled():
         print(done.stdout, done.stderr)
     assert done.returncode == 0
-    assert done.stdout.splitlines()[-1].startswith(f"{len(all_faults())} of {len(all_faults())} faults caught")
+    assert done.stdout.splitlines()[-1].startswith(f"{len(names)} of {len(names)} faults caught")
 
 
 def test_every_suite_has_faults_and_no_two_share_a_name():

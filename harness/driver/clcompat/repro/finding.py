@@ -31,6 +31,7 @@ class Finding:
     loader_path: str
     # What the shipped baseline and the wrapper's documentation say of it, if anything.
     known_cause: str
+    known_as_the_drivers: bool
     documented: str
 
     @property
@@ -57,6 +58,7 @@ def find(test: model.Test, wrapper: Wrapper, control: Wrapper, device: Device, t
     run = _as_run(test, [(control, ""), (wrapper, version)], device, [result, *filter(None, [in_control])])
     assign_blame(run)
     judge = Judge(run)
+    known = next((entry for entry in judge.entries(result) if result.outcome in entry.outcome), None)
     return Finding(
         test=test,
         wrapper=wrapper,
@@ -66,7 +68,8 @@ def find(test: model.Test, wrapper: Wrapper, control: Wrapper, device: Device, t
         transcript=read_transcript(event.get("steps", [])),
         wrapper_version=version,
         loader_path=cell.get("loader", ""),
-        known_cause=next((entry.reason for entry in judge.entries(result) if result.outcome in entry.outcome), ""),
+        known_cause=known.reason if known else "",
+        known_as_the_drivers=bool(known and known.blame),
         documented=judge.documented(result),
     )
 

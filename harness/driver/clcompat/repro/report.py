@@ -100,6 +100,8 @@ def whose_fault(reproduction: Reproduction) -> str:
     control, title = finding.in_control, finding.wrapper.title
     if finding.wrapper.manifest.control:
         verdict = "The driver's: the test fails through the plain C API, with no wrapper in between."
+    elif finding.known_as_the_drivers:
+        verdict = f"The driver's: {title} takes a legal path on which the driver is known to be wrong."
     elif finding.result.blame == "driver" and control and control.outcome == finding.result.outcome:
         verdict = f"The driver's: the test fails through the plain C API too, so {title} only passes it on."
     elif finding.result.blame == "driver":
