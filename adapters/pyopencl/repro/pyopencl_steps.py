@@ -187,6 +187,11 @@ class PyOpenCLSteps(Writer):
         self.do(
             f"{self.handle(step, 'object')}.release()" if step.form == "explicit" else f"del {self.of(step, 'object')}"
         )
+        # Freed memory may keep its contents, so without this a fault would show only by luck.
+        for made in self.plan.steps:
+            is_the_buffer = made.op == "create_buffer" and made["id"] == step["object"]
+            if is_the_buffer and "USE_HOST_PTR" in flags(made["flags"], symbols.MEMORY_FLAGS):
+                self.do(f"np.full({made['size']}, 0xDD, np.uint8)  # May reuse its memory.")
 
     def duplicate(self, step: Step) -> None:
         original, copy = self.handle(step, "object"), self.of(step, "id") if step.form == "assign" else self.new(step)

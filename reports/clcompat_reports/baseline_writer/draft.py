@@ -60,7 +60,7 @@ class Drafter:
         for (wrappers, names), tests in _rectangles(devices).items():
             others = [name for name in wrappers if not self._wrappers[name].control]
             for named in [others] * bool(others) + [[]] * (len(others) < len(wrappers)):
-                yield Known(reason=reason, outcome=outcome, link=link, **self._scope(named, names, tests))
+                yield Known(reason=reason, outcome=outcome, link=link, blame=None, **self._scope(named, names, tests))
 
     def skips(self, results: list[Result], reason: str) -> Iterator[Known]:
         """Entries for skips, each with the given reason or else one made from the skips' own messages."""
@@ -79,7 +79,9 @@ class Drafter:
             why = reason or _why_skipped(skips)
             where = set(names) or {device.id for device in self._run.devices}
             skipped = {test for test in self._order if all(self._skipped[test, name] >= where for name in wrappers)}
-            yield Known(reason=why, link="", outcome=["skip"], **self._scope(wrappers, names, tests, skipped))
+            yield Known(
+                reason=why, link="", blame=None, outcome=["skip"], **self._scope(wrappers, names, tests, skipped)
+            )
 
     def covers(self, tests_of: dict[CellKey, set[str]], *, unavailable: bool = False) -> Iterator[Covers]:
         devices: dict[tuple[frozenset[str], str], set[str]] = defaultdict(set)
