@@ -25,7 +25,8 @@ const Subject& subject_of(std::string_view function) {
   const auto a_program = [] { return shared_program("basics"); };
   static const std::map<std::string_view, Subject> subjects{
       {"clGetPlatformInfo", {platform_handle}},
-      {"clGetDeviceInfo", {device_handle}},
+      // A handle of its own, so that what a wrapper remembers from earlier cases plays no part.
+      {"clGetDeviceInfo", {open_device}},
       {"clGetContextInfo", {context}},
       {"clGetCommandQueueInfo", {[] { return context().queue(CL_QUEUE_PROFILING_ENABLE); }}},
       {"clGetMemObjectInfo", {[] { return context().buffer(noise(256), CL_MEM_READ_ONLY | CL_MEM_USE_HOST_PTR); }}},
