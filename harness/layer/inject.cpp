@@ -6,10 +6,12 @@
 
 #include <atomic>
 #include <csignal>
+#include <filesystem>
 #include <mutex>
 #include <thread>
 
 #include "layer/orders_file.hpp"
+#include "layer/pose/profile.hpp"
 
 namespace clcompat::layer {
 namespace {
@@ -27,9 +29,13 @@ class Orders {
     load();
   }
 
-  std::optional<Injection> due(const Invocation& call) {
+  void refresh() {
     const std::lock_guard lock(mutex_);
     if (generation() != loaded_) load();
+  }
+
+  std::optional<Injection> due(const Invocation& call) {
+    const std::lock_guard lock(mutex_);
     for (auto& [injection, matches] : orders_) {
       if (injection.call != call.entry.name) continue;
       if (injection.query && !(call.has("param_name") && call.get("param_name") == *injection.query)) continue;
@@ -46,9 +52,19 @@ class Orders {
     loaded_ = generation();
     orders_.clear();
     for (auto& injection : read_orders(path_)) orders_.emplace_back(std::move(injection), 0);
+    if (generation_ != nullptr) follow_profile_link();
+  }
+
+  void follow_profile_link() {
+    std::error_code no_link;
+    const auto linked = std::filesystem::read_symlink(path_ + ".profile", no_link);
+    if (linked == profile_) return;
+    profile_ = linked;
+    set_profile(linked.empty() ? Profile{} : read_profile(path_ + ".profile"));
   }
 
   std::string path_;
+  std::filesystem::path profile_;
   const std::atomic<Word>* generation_ = nullptr;
   Word loaded_ = 0;
   std::mutex mutex_;
@@ -71,6 +87,10 @@ Orders* orders = nullptr;
 }  // namespace
 
 void follow_orders(const std::string& path) { orders = new Orders(path); }
+
+void refresh_orders() {
+  if (orders != nullptr) orders->refresh();
+}
 
 void inject(Invocation& call, Stage next) {
   const auto injection = orders == nullptr ? std::nullopt : orders->due(call);

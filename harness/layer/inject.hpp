@@ -10,6 +10,9 @@ namespace clcompat::layer {
 // Reads the orders in `path`, and again whenever the counter in the file PATH.generation changes, if there is one.
 void follow_orders(const std::string& path);
 
+// Takes up what the suites have changed since the last call: the injections, and the profile.
+void refresh_orders();
+
 void inject(Invocation& call, Stage next);
 
 }  // namespace clcompat::layer

@@ -23,6 +23,7 @@ namespace {
 Word intercept(Function function, std::initializer_list<Word> arguments) {
   Invocation call{entry_point(function)};
   std::ranges::copy(arguments, call.arguments.begin());
+  refresh_orders();
   if (is_too_new(call)) call.too_new = call.entry.since;
   observe(call, [](Invocation& observed) { inject(observed, pose); });
   if (call.entry.status_at >= 0) {

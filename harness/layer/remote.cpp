@@ -119,6 +119,10 @@ std::string show(const std::string& name, const json& value) {
   return value.is_string() && text.size() > longest ? text.substr(0, longest) + "...\"" : text;
 }
 
+void write_file(const std::string& path, std::ios::openmode mode, std::string_view bytes) {
+  if (!(std::ofstream(path, mode) << bytes << std::flush)) throw std::runtime_error("cannot write " + path);
+}
+
 }  // namespace
 
 std::string describe(const Call& call) {
@@ -138,7 +142,7 @@ struct Remote::Files {
   fs::path library;
   fs::path trace;
   fs::path orders;
-  std::optional<fs::path> profile;
+  std::optional<fs::path> profile{};
   std::uint64_t generation = 0;
   bool injecting = true;
   // By name, which starts with the time. An adapter's launcher or child may load the layer too.
@@ -150,26 +154,32 @@ struct Remote::Files {
       streams.try_emplace(stem, stem);
     }
   }
+
+  // In place, since the layer has this file mapped.
+  void announce_change() {
+    ++generation;
+    write_file(orders.string() + ".generation", std::ios::in,
+               {reinterpret_cast<const char*>(&generation), sizeof generation});
+  }
 };
 
 Remote::Remote(const fs::path& library, const fs::path& folder, const std::optional<fs::path>& profile)
-    : files_(std::make_unique<Files>(Files{fs::absolute(library), fs::absolute(folder / "trace"),
-                                           fs::absolute(folder / "orders.json"), profile})) {
+    : files_(std::make_unique<Files>(
+          Files{fs::absolute(library), fs::absolute(folder / "trace"), fs::absolute(folder / "orders.json")})) {
   fs::remove_all(files_->trace);
   fs::create_directories(files_->trace);
   const std::ofstream created(files_->orders.string() + ".generation");
   inject({});
+  pose(profile);
 }
 
 Remote::~Remote() = default;
 
 std::map<std::string, std::string> Remote::environment() const {
-  std::map<std::string, std::string> variables{{"OPENCL_LAYERS", files_->library},
-                                               {"CLCOMPAT_TRACE", files_->trace},
-                                               {"CLCOMPAT_TRACE_LIMIT", "0"},
-                                               {"CLCOMPAT_ORDERS", files_->orders}};
-  if (files_->profile) variables["CLCOMPAT_PROFILE"] = fs::absolute(*files_->profile);
-  return variables;
+  return {{"OPENCL_LAYERS", files_->library},
+          {"CLCOMPAT_TRACE", files_->trace},
+          {"CLCOMPAT_TRACE_LIMIT", "0"},
+          {"CLCOMPAT_ORDERS", files_->orders}};
 }
 
 bool Remote::active() { return !fs::is_empty(files_->trace); }
@@ -205,16 +215,18 @@ void Remote::inject(const std::vector<Injection>& injections) {
   files_->injecting = !injections.empty();
   auto orders = json::array();
   for (const auto& injection : injections) orders.push_back(write_injection(injection));
-  const auto write = [](const std::string& path, std::ios::openmode mode, std::string_view bytes) {
-    if (!(std::ofstream(path, mode) << bytes << std::flush)) throw std::runtime_error("cannot write " + path);
-  };
   const std::string path = files_->orders;
-  write(path + ".new", std::ios::trunc, json{{"format", 1}, {"inject", orders}}.dump());
+  write_file(path + ".new", std::ios::trunc, json{{"format", 1}, {"inject", orders}}.dump());
   fs::rename(path + ".new", path);
-  // In place, since the layer has this file mapped.
-  ++files_->generation;
-  write(path + ".generation", std::ios::in,
-        {reinterpret_cast<const char*>(&files_->generation), sizeof(std::uint64_t)});
+  files_->announce_change();
+}
+
+void Remote::pose(const std::optional<fs::path>& profile) {
+  if (std::exchange(files_->profile, profile) == profile) return;
+  const auto link = files_->orders.string() + ".profile";
+  fs::remove(link);
+  if (profile) fs::create_symlink(fs::absolute(*profile), link);
+  files_->announce_change();
 }
 
 }  // namespace clcompat::layer

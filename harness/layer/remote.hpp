@@ -74,6 +74,8 @@ class Remote {
   [[nodiscard]] bool busy();
   // Replaces the injections in force, and their counts. The first that matches a call applies.
   void inject(const std::vector<Injection>& injections);
+  // Replaces the profile. Only for a process that remembers nothing of its device.
+  void pose(const std::optional<std::filesystem::path>& profile);
 
  private:
   struct Files;

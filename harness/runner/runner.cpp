@@ -63,9 +63,11 @@ std::shared_ptr<Session> Runner::session_for(const Test& test) {
 
   sessions_.remove_if([](const auto& session) { return !session->process().alive(); });
   const auto found = std::ranges::find_if(sessions_, [&](const auto& session) {
-    return session->launch().profile == launch.profile && session->launch().environment == launch.environment;
+    return (session->is_control() || session->launch().profile == launch.profile) &&
+           session->launch().environment == launch.environment;
   });
   if (found != sessions_.end()) {
+    (*found)->pose(launch.profile);
     sessions_.splice(sessions_.begin(), sessions_, found);
   } else {
     if (sessions_.size() >= max_idle_sessions()) sessions_.pop_back();

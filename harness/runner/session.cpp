@@ -70,6 +70,11 @@ Session::Session(Launch launch)
   if (!greeting_["operations"].is_object()) process_.abandon(Outcome::error, "the greeting lists no operations");
 }
 
+void Session::pose(const std::optional<std::string>& profile) {
+  launch_.profile = profile;
+  layer_.pose(profile_file(launch_));
+}
+
 Json Session::parse(const std::string& line) {
   auto message = Json::parse(line, nullptr, false);
   if (!message.is_object()) process_.abandon(Outcome::error, "the adapter sent garbage: " + line.substr(0, 200));

@@ -42,6 +42,9 @@ class Session {
   // Throws Skipped unless the adapter offers this form.
   void require(const std::string& operation, const std::string& form) const;
 
+  // Only for the control: a wrapper would remember the device that it saw before.
+  void pose(const std::optional<std::string>& profile);
+
   [[nodiscard]] const Launch& launch() const { return launch_; }
   [[nodiscard]] const Json& greeting() const { return greeting_; }
   [[nodiscard]] bool is_control() const { return greeting_.value("control", false); }

@@ -4,6 +4,7 @@
 
 #include <fstream>
 #include <map>
+#include <memory>
 #include <stdexcept>
 
 #include "opencl/queries.hpp"
@@ -46,9 +47,20 @@ void open_target(Session& control) {
       fmt::format("found no OpenCL device '{}' on a platform '{}'", options().device, options().platform));
 }
 
+Session& control_at_target() {
+  cache_folder();  // made first, so that it outlasts the session
+  static std::unique_ptr<Session> control;
+  if (!control || !control->process().alive()) {
+    auto started = std::make_unique<Session>(Launch{{options().control()}, {}, std::nullopt});
+    open_target(*started);
+    control = std::move(started);
+  }
+  return *control;
+}
+
 Device read_device(const std::optional<std::string>& profile) {
-  Session control({{options().control()}, {}, profile});
-  open_target(control);
+  auto& control = control_at_target();
+  control.pose(profile);
   if (profile && !control.layer().active()) throw Skipped{Lack::loader, "the ICD loader ignores layers"};
   std::map<cl_uint, Json> answers;
   for (const auto code : Device::platform_queries) answers[code] = ask_info(control, platform_id, code);
