@@ -183,6 +183,19 @@ class Scenes:
             generation.write(b"\1")
         return [*statuses, call("clFlush", self.queue)]
 
+    def changing_profiles(self):
+        orders = os.environ["CLCOMPAT_ORDERS"]
+        link = Path(orders + ".profile")
+        limits = [number(self._about("MAX_WORK_GROUP_SIZE"))]
+        for turn, profile in enumerate(os.environ["PROFILES"].split(":"), 1):
+            link.unlink(missing_ok=True)
+            if profile:
+                link.symlink_to(profile)
+            with open(orders + ".generation", "r+b") as generation:
+                generation.write(bytes([turn]))
+            limits.append(number(self._about("MAX_WORK_GROUP_SIZE")))
+        return limits
+
 
 if __name__ == "__main__":
     print(json.dumps(getattr(Scenes(), sys.argv[1])()))

@@ -26,6 +26,13 @@ def test_queries_show_the_posed_device(act, profile, expected):
     assert {key: shown[key] for key in expected} == expected
 
 
+def test_a_running_process_follows_the_profile_link(act, home):
+    turns = [home / "profiles" / "group-limit-12.json", home / "profiles" / "small-gpu.json", ""]
+    real, *limits = act("changing_profiles", inject=[], env={"PROFILES": ":".join(map(str, turns))}).output
+    assert limits == [12, 64, real]
+    assert real > 64
+
+
 def test_extensions_go_with_their_feature(act):
     real, posed = (set(act("identity", profile=name).output["extensions"]) for name in (None, "opencl-3.0-minimal"))
     assert posed < real
