@@ -2,12 +2,15 @@
 
 #include <fcntl.h>
 #include <spawn.h>
+#include <sys/file.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <cstdio>
 #include <cstdlib>
 #include <filesystem>
 #include <fstream>
+#include <memory>
 
 #include "protocol/adapter.hpp"
 #include "wrapper_headers.hpp"
@@ -74,9 +77,13 @@ void check_header(const std::string& header, const std::vector<std::string>& mac
   const auto refused = folder / (name + ".refused");
 
   try {
+    create_directories(folder);
+    // A variant that asks the same at the same time waits for this answer.
+    const std::unique_ptr<FILE, int (*)(FILE*)> lock(std::fopen((folder / (name + ".lock")).c_str(), "we"),
+                                                     std::fclose);
+    if (!lock || flock(fileno(lock.get()), LOCK_EX) != 0) throw BadRequest("cannot lock a file in " + folder.string());
     if (!exists(accepted) && !exists(refused)) {
-      create_directories(folder);
-      const auto draft = folder / (name + '.' + std::to_string(getpid()));  // other adapters may be at work too
+      const auto draft = folder / (name + '.' + std::to_string(getpid()));
       rename(draft, run(command, draft) ? accepted : refused);
     }
     if (exists(refused)) throw Failure{.type = "compiler", .message = first_errors(refused)};
