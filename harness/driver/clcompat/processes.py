@@ -71,10 +71,15 @@ def in_parallel(function: Callable[[T], R], items: Iterable[T], jobs: int | None
         try:
             return list(pool.map(function, items))
         except KeyboardInterrupt:
-            for reference in _spawned.valuerefs():
-                if process := reference():
-                    process.kill()
+            signal_spawned(signal.SIGKILL)
             raise
+
+
+def signal_spawned(number: int) -> None:
+    """Frees every thread that waits for a process."""
+    for reference in _spawned.valuerefs():
+        if process := reference():
+            process.send_signal(number)
 
 
 def describe_exit(status: int) -> str:

@@ -2,18 +2,24 @@
 
 Starting an adapter is dear and the cost of a test is unknown, so a batch is never split in advance. Only when a job
 falls idle does it take over the second half of the batch that looks to need longest.
+
+The first batch of a wrapper builds its adapter. Meanwhile the other jobs take batches that need not wait for it.
 """
 
+import signal
 import threading
 import time
 from collections import deque
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Protocol
 
+from clcompat import processes
 from clcompat.devices.device import Device
 from clcompat.suites import Event, SuitesError, SuitesProcess
+from clcompat.wrappers.building import BuildError
 from clcompat.wrappers.wrapper import Wrapper
 
 SECONDS_WORTH_SHARING = 1.5
@@ -53,8 +59,11 @@ class Batch:
 
 
 class Scheduler:
-    def __init__(self, jobs: int, timeout: float) -> None:
+    def __init__(self, jobs: int, timeout: float, build: Callable[[Wrapper], None] = lambda _: None) -> None:
         self._jobs = jobs
+        self._build = build
+        self._building: set[Path] = set()  # Variants share a folder, and build in it one at a time.
+        self._build_errors: dict[str, str | None] = {}  # By wrapper, once its build has ended.
         self._timeout = timeout
         self._changed = threading.Condition()
         self._waiting: deque[tuple[Cell, Iterable[str]]] = deque()
@@ -79,12 +88,18 @@ class Scheduler:
             for batch in self._active:
                 if batch.process:
                     batch.process.stop()
+            if self._building:
+                processes.signal_spawned(signal.SIGTERM)
             self._changed.notify_all()
 
     def _work(self, listener: Listener) -> None:
         try:
             while batch := self._take():
-                self._run_batch(batch, listener)
+                if error := self._build_once(batch.cell.wrapper):
+                    with self._changed:
+                        self._hear(batch, {"event": "unavailable", "message": error}, listener)
+                else:
+                    self._run_batch(batch, listener)
                 with self._changed:
                     self._active.remove(batch)
                     if batch.tests:
@@ -97,14 +112,36 @@ class Scheduler:
     def _take(self) -> Batch | None:
         with self._changed:
             while not self._stopping and (self._waiting or self._active):
-                if not self._waiting and not self._share():
-                    self._changed.wait(SECONDS_BETWEEN_LOOKS)
+                ready = next((waiting for waiting in self._waiting if self._can_start(waiting[0].wrapper)), None)
+                if ready is None:
+                    if not self._share():
+                        self._changed.wait(SECONDS_BETWEEN_LOOKS)
                     continue
-                cell, tests = self._waiting.popleft()
+                self._waiting.remove(ready)
+                cell, tests = ready
                 if cell not in self._given_up:
+                    if cell.wrapper.name not in self._build_errors:
+                        self._building.add(cell.wrapper.build_folder)
                     self._active.append(Batch(cell, deque(tests)))
                     return self._active[-1]
             return None
+
+    def _can_start(self, wrapper: Wrapper) -> bool:
+        return wrapper.name in self._build_errors or wrapper.build_folder not in self._building
+
+    def _build_once(self, wrapper: Wrapper) -> str | None:
+        """Why the adapter did not build, if it did not."""
+        if wrapper.name not in self._build_errors:
+            error = None
+            try:
+                self._build(wrapper)
+            except BuildError as failure:
+                error = str(failure)
+            with self._changed:
+                self._build_errors[wrapper.name] = error
+                self._building.remove(wrapper.build_folder)
+                self._changed.notify_all()
+        return self._build_errors[wrapper.name]
 
     def _share(self) -> bool:
         # An adapter that has not yet run a test may be about to prove unavailable.
@@ -117,6 +154,7 @@ class Scheduler:
         return True
 
     def _run_batch(self, batch: Batch, listener: Listener) -> None:
+        batch.since = time.monotonic()
         try:
             with SuitesProcess(batch.cell.wrapper, batch.cell.device, list(batch.tests), self._timeout) as process:
                 with self._changed:

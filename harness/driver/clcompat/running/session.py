@@ -6,7 +6,7 @@ import signal
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
-from clcompat import configuration, home, processes, suites
+from clcompat import configuration, home, suites
 from clcompat.devices import discovery
 from clcompat.running import plan
 from clcompat.running.progress import Progress
@@ -95,27 +95,18 @@ def _begin(args: argparse.Namespace) -> tuple[Journal, dict[Cell, list[str]]]:
 def _run_cells(args: argparse.Namespace, journal: Journal, cells: dict[Cell, list[str]]) -> None:
     progress = Progress({cell: len(tests) for cell, tests in cells.items()})
     recorder = Recorder(journal, progress)
-    wrappers = {cell.wrapper.name: cell.wrapper for cell in cells}
+    wrappers = list(dict.fromkeys(cell.wrapper.name for cell in cells))
     devices = list(dict.fromkeys(cell.device.id for cell in cells))
-
-    def build(wrapper: Wrapper) -> str | None:
-        try:
-            building.prepare(wrapper, progress.say)
-        except building.BuildError as error:
-            return str(error)
-        return None
-
-    failures = dict(zip(wrappers, processes.in_parallel(build, wrappers.values(), args.jobs), strict=True))
-    batches = []
-    for cell, tests in cells.items():
-        if failure := failures[cell.wrapper.name]:
-            recorder.unavailable(cell, failure)
-        else:
-            batches.append((cell, tests))
     size = count(max(map(len, cells.values())), "test")
-    progress.say(f"Running {size} through {some(list(wrappers), 12)} on {some(devices, 12)}")
+    progress.say(f"Running {size} through {some(wrappers, 12)} on {some(devices, 12)}")
+    scheduler = Scheduler(args.jobs, args.timeout, lambda wrapper: building.prepare(wrapper, progress.say))
     with progress.shown():
-        Scheduler(args.jobs, args.timeout).run(batches, recorder)
+        scheduler.run(sorted(cells.items(), key=lambda batch: _turn(batch[0].wrapper)), recorder)
+
+
+def _turn(wrapper: Wrapper) -> tuple[bool, ...]:
+    """Later cells find much compiled already: the control's kernels, and a variant those of its wrapper too."""
+    return not wrapper.manifest.control, wrapper.variant is not None, bool(wrapper.manifest.build)
 
 
 def _rerun_surprises(args: argparse.Namespace, journal: Journal, cells: list[Cell]) -> None:
