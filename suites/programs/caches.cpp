@@ -9,11 +9,21 @@ Points<std::string> cached_ways() {
           {"create_built_program", "create_built_program", each_form("create_built_program", {"default", "cached"})}};
 }
 
+// No other test builds this text, so its first build is cold in whatever order the tests run.
+std::string own(const std::string& text) {
+  return fmt::format("{}// {}\n", text, testing::UnitTest::GetInstance()->current_test_info()->name());
+}
+
+// A cache in memory may belong to a context, and hide the one on disk.
+std::vector<std::pair<std::string, Context>> temperatures() {
+  return {{"cold", context()}, {"warm", context()}, {"warm, in another context", new_context()}};
+}
+
 // Nothing is asked of the program before its build: that would bypass some caches.
 Program built_by(const std::string& operation, const std::string& text, const BuildOptions& options = {},
                  const Context& owner = context()) {
-  if (operation == "create_built_program") return owner.built_program(text, options);
-  auto program = owner.program(text);
+  if (operation == "create_built_program") return owner.built_program(own(text), options);
+  auto program = owner.program(own(text));
   program.build(options);
   return program;
 }
@@ -99,8 +109,8 @@ CASE(Programs, NewHeaderInAnEarlierFolderIsSeen, rule("wrapper.caches-agree")) {
 
 SWEEP(Programs, WarmBuildKeepsArgumentNames, cached_ways(), rules({"wrapper.caches-agree", "opt.arg-info"}),
       needs(opencl_1_2)) {
-  for (const char* temperature : {"cold", "warm"}) {
-    const auto report = built_by(point, "// with names\n" + source("value"), {"-cl-kernel-arg-info"}).kernel("report");
+  for (const auto& [temperature, owner] : temperatures()) {
+    const auto report = built_by(point, source("value"), {"-cl-kernel-arg-info"}, owner).kernel("report");
 
     EXPECT_EQ(report.info(CL_KERNEL_ARG_NAME, 0), "out") << temperature;
   }
@@ -130,11 +140,11 @@ CASE(Programs, EditedHeaderIsSeenAmongOtherOptions, rule("wrapper.caches-agree")
 }
 
 SWEEP(Programs, BuiltProgramTellsItsSource, cached_ways(), rules({"wrapper.keeps-source", "prog.source-query"})) {
-  const auto text = "// asked for afterwards\n" + source("value");
+  const auto text = source("value");
 
   because("a cached build changes or loses the source");
-  for (const char* temperature : {"cold", "warm"}) {
-    EXPECT_EQ(built_by(point, text).info(CL_PROGRAM_SOURCE), text) << temperature;
+  for (const auto& [temperature, owner] : temperatures()) {
+    EXPECT_EQ(built_by(point, text, {}, owner).info(CL_PROGRAM_SOURCE), own(text)) << temperature;
   }
 }
 
