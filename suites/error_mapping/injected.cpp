@@ -34,11 +34,18 @@ Names foreign_names(const std::string& text, int code) {
   return found;
 }
 
-// The call that does the work: the last that is not a query, or for a query, the last of all.
+// Wrappers ask this for themselves, before or after the work.
+bool finds_a_version(const Injection& injection) {
+  const auto query = injection.query.value_or(0);
+  return query == CL_DEVICE_PLATFORM || query == CL_PLATFORM_VERSION || query == CL_DEVICE_VERSION;
+}
+
+// The call that does the work: the last that is not a query, or else the last query that the caller wanted.
 std::optional<Injection> main_call(const Calls& calls) {
   auto injections = each_call_failing(calls);
-  std::stable_partition(injections.begin(), injections.end(),
-                        [](const Injection& injection) { return injection.call.starts_with("clGet"); });
+  std::ranges::stable_sort(injections, {}, [](const Injection& injection) {
+    return std::pair(!injection.call.starts_with("clGet"), !finds_a_version(injection));
+  });
   if (injections.empty()) return std::nullopt;
   injections.back().times.reset();
   return injections.back();
