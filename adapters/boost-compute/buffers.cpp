@@ -14,7 +14,10 @@ Vector vector_for(const Request& request, const compute::context& context, const
   if (!request.has("data"))
     return std::make_shared<Vector::element_type>(request.number("size") / sizeof(std::int32_t), context);
   compute::command_queue queue(context, context.get_device());
-  return std::make_shared<Vector::element_type>(host.begin(), host.end(), queue);
+  auto vector = std::make_shared<Vector::element_type>(host.begin(), host.end(), queue);
+  // A blocking write may still be under way, and the case cannot wait on a queue that it does not know.
+  queue.finish();
+  return vector;
 }
 
 void create_buffer(const Request& request) {

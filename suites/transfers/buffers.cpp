@@ -90,6 +90,20 @@ SWEEP(Transfers, NewBufferHoldsItsHostData, creation_flags(), rules({"buf.copy-h
   EXPECT_THAT(queue().read(buffer), IsBytes(noise(256)));
 }
 
+// Even a blocking write may be under way when it returns. The data would be stale only now and then, so the calls are
+// judged.
+CASE(Transfers, NewBufferIsReadyForAnyQueue, rule("buf.copy-host"),
+     each_form("create_buffer", {"default", "typed", "from_host"})) {
+  const auto seen = observe([] { context().buffer(noise(256)); });
+
+  bool pending = false;
+  for (const auto& call : seen.all()) {
+    if (call.name.starts_with("clEnqueue")) pending = true;
+    if (call.name == "clFinish" || call.name == "clWaitForEvents") pending = false;
+  }
+  EXPECT_FALSE(pending) << "Nothing waits for the command that fills the buffer";
+}
+
 SWEEP(Transfers, CreationFlagsArriveUnchanged, creation_flags(), rule("buf.query")) {
   const auto given = (point & CL_MEM_USE_HOST_PTR) != 0 ? point : point | CL_MEM_COPY_HOST_PTR;
   const auto buffer = context().buffer(noise(256), point);
