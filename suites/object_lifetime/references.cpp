@@ -61,9 +61,14 @@ Points<Relation> borrowed_handles() {
 // A wrapper may keep something in a cache the first time. A leak is what happens every time.
 void expect_balanced(const Action& action) {
   queue();
-  const auto first = observe(action);
-  expect_none(first.uses_after_release(), "no use of a released object");
-  if (!first.imbalances().empty()) expect_none(observe(action).imbalances(), "as many releases as references");
+  std::vector<std::string> repeated;
+  const auto both = observe([&] {
+    const auto first = observe(action);
+    expect_none(first.uses_after_release(), "no use of a released object");
+    if (!first.imbalances().empty()) repeated = observe(action).imbalances();
+  });
+  // A wrapper's own thread may release an object of the first run during the second.
+  if (!both.imbalances().empty()) expect_none(repeated, "as many releases as references");
 }
 
 }  // namespace
