@@ -50,7 +50,9 @@ CASE(ObjectLifetime, EventWorksAfterItsQueuesRelease, rule("ref.mem-pending")) {
   EXPECT_THAT(queue().read(buffer), IsBytes(noise(64)));
 }
 
-CASE(ObjectLifetime, HostMemoryLastsAsLongAsASecondHandle, rules({"wrapper.keeps-host-memory", "buf.use-host"})) {
+// Whether freed memory is reused depends on the heap that earlier tests leave, so this starts afresh.
+CASE(ObjectLifetime, HostMemoryLastsAsLongAsASecondHandle, rules({"wrapper.keeps-host-memory", "buf.use-host"}),
+     fresh_process()) {
   const auto first = context().buffer(noise(4096), CL_MEM_READ_WRITE | CL_MEM_USE_HOST_PTR);
   const Buffer second{first.duplicate(), first.size};
 

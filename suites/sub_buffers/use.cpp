@@ -105,7 +105,8 @@ CASE(SubBuffers, HostPointerIsOffsetByTheOrigin, rule("subbuf.query-hostptr"), n
   EXPECT_EQ(parent.sub_buffer(step, step).number(CL_MEM_HOST_PTR) - parent.number(CL_MEM_HOST_PTR), step);
 }
 
-CASE(SubBuffers, OutlivesItsParentsHandle, rule("subbuf.lifetime"), needs(opencl_1_1),
+// Whether freed memory is reused depends on the heap that earlier tests leave, so the next two start afresh.
+CASE(SubBuffers, OutlivesItsParentsHandle, rule("subbuf.lifetime"), needs(opencl_1_1), fresh_process(),
      each_form("create_sub_buffer", {"default", "slice", "typed"})) {
   const auto step = device().base_alignment_bytes();
   const auto parent = context().buffer(noise(2 * step));
@@ -117,7 +118,7 @@ CASE(SubBuffers, OutlivesItsParentsHandle, rule("subbuf.lifetime"), needs(opencl
   EXPECT_THAT(queue().read(part), IsBytes(part_of(noise(2 * step), step, step)));
 }
 
-CASE(SubBuffers, KeepsItsParentsHostMemory, rule("subbuf.lifetime"), needs(opencl_1_1)) {
+CASE(SubBuffers, KeepsItsParentsHostMemory, rule("subbuf.lifetime"), needs(opencl_1_1), fresh_process()) {
   const auto step = device().base_alignment_bytes();
   const auto parent = context().buffer(noise(2 * step), CL_MEM_READ_WRITE | CL_MEM_USE_HOST_PTR);
   const auto part = parent.sub_buffer(step, step);
