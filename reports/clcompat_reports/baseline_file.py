@@ -2,14 +2,14 @@
 
 import difflib
 import re
-import tomllib
 from pathlib import Path
 from typing import Any, Final, TypeVar
 
 import msgspec
 
+from clcompat_reports import toml_file
 from clcompat_reports.errors import UserError
-from clcompat_reports.files import check_format, read_text
+from clcompat_reports.files import read_text
 from clcompat_reports.policy import Covers, Known, Scope
 from clcompat_reports.text import one_line
 
@@ -27,11 +27,7 @@ class Baseline(msgspec.Struct):
 
 def read_baseline(path: Path) -> Baseline:
     text = read_text(path, LIMIT_MIB)
-    try:
-        document = tomllib.loads(text)
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
-        raise UserError(f"{path}: not valid TOML: {error}") from error
-    check_format(path, document.get("format"), "baseline")
+    document = toml_file.parse(path, text, "baseline")
     _check_keys(str(path), document, ("format", "covers", "known"))
     return Baseline(text, _tables(path, text, document, Covers), _tables(path, text, document, Known))
 

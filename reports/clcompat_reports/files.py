@@ -8,7 +8,6 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from clcompat_reports.errors import UserError
-from clcompat_reports.model import FORMAT
 
 
 @contextmanager
@@ -26,13 +25,6 @@ def read_text(path: Path, limit_mib: int) -> str:
         if path.stat().st_size > limit or len(data := file.read(limit + 1)) > limit:
             raise UserError(f"{path}: larger than the limit of {limit_mib} MiB")
     return data.decode("utf-8-sig", "replace")
-
-
-def check_format(path: Path, found: object, kind: str) -> None:
-    if type(found) is not int or found < 1:
-        raise UserError(f"{path}: not a clcompat {kind}: `format` should be {FORMAT}")
-    if found > FORMAT:
-        raise UserError(f"{path}: format {found} is newer than this clcompat reads ({FORMAT}); upgrade clcompat")
 
 
 def write_whole(contents: Mapping[Path, bytes]) -> None:

@@ -4,9 +4,9 @@ from typing import Annotated, Final, Literal
 
 from msgspec import Meta, Struct, field
 
+from clcompat_reports.formats import NEWEST
 from clcompat_reports.policy import Policy
 
-FORMAT: Final = 1
 FAILURES: Final = frozenset({"fail", "crash", "timeout"})
 
 Outcome = Literal["pass", "fail", "crash", "timeout", "skip", "error"]
@@ -143,7 +143,7 @@ class Result(Struct, kw_only=True, omit_defaults=True, gc=False):
 
 
 class Run(Struct, kw_only=True):
-    format: int = FORMAT
+    format: int = NEWEST["results file"]
     complete: bool = False
     parts: list[Part]
     policy: Policy = field(default_factory=Policy)

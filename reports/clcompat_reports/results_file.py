@@ -7,7 +7,8 @@ import msgspec
 
 from clcompat_reports.blame import assign_blame
 from clcompat_reports.errors import UserError
-from clcompat_reports.files import check_format, explained, read_text
+from clcompat_reports.files import explained, read_text
+from clcompat_reports.formats import check_format
 from clcompat_reports.journal import JOURNAL, replay
 from clcompat_reports.model import ResultKey, Run
 from clcompat_reports.text import one_line

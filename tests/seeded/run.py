@@ -16,9 +16,9 @@ from hunt import Hunt  # noqa: E402
 from clcompat import options, suites  # noqa: E402
 from clcompat.configuration import Configuration  # noqa: E402
 from clcompat.devices import discovery  # noqa: E402
-from clcompat.names import unknown_name  # noqa: E402
 from clcompat.running import plan  # noqa: E402
 from clcompat_reports.errors import UserError  # noqa: E402
+from clcompat_reports.names import unknown_name  # noqa: E402
 
 RECORD = HERE / "caught_by.toml"
 

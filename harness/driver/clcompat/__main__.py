@@ -9,8 +9,8 @@ import sys
 from pathlib import Path
 from typing import NoReturn
 
-from clcompat.names import unknown_name
 from clcompat_reports.errors import UserError
+from clcompat_reports.names import unknown_name
 
 DESCRIPTION = "Test OpenCL wrappers on OpenCL devices, and say whose fault each failure is."
 EPILOG = "Exit status: 0 nothing unexpected, 1 something unexpected, 2 could not run or nothing ran."

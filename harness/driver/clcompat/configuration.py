@@ -7,7 +7,7 @@ from typing import Annotated
 
 import msgspec
 
-from clcompat import toml_file
+from clcompat_reports import toml_file
 from clcompat_reports.errors import UserError
 
 DEFAULT_FILE = Path("clcompat.toml")

@@ -2,8 +2,8 @@
 
 import msgspec
 
-from clcompat import home, toml_file
-from clcompat_reports import model
+from clcompat import home
+from clcompat_reports import model, toml_file
 
 
 class Rule(model.Rule):
@@ -16,4 +16,4 @@ class RulesFile(msgspec.Struct):
 
 
 def load() -> dict[str, Rule]:
-    return toml_file.read(home.rules(), RulesFile, "rules file").rules
+    return toml_file.read(home.rules(), RulesFile, "list of rules").rules

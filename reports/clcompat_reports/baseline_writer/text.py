@@ -9,12 +9,12 @@ import tomlkit
 
 from clcompat_reports.baseline_file import Baseline
 from clcompat_reports.errors import UserError
-from clcompat_reports.model import FORMAT
+from clcompat_reports.formats import NEWEST
 from clcompat_reports.policy import Covers, Known
 
 _NEW_FILE: Final = f"""\
 # What clcompat should expect. `clcompat baseline` updates this file and keeps your reasons and comments.
-format = {FORMAT}
+format = {NEWEST["baseline"]}
 """
 _KEYS: Final = ("reason", "link", "outcome", "unavailable", "wrappers", "adapters", "drivers", "devices", "tests")
 _WIDTH: Final = 110

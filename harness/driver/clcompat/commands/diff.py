@@ -15,9 +15,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from clcompat.names import unknown_name
     from clcompat_reports.changes import compare
     from clcompat_reports.gate import judge
+    from clcompat_reports.names import unknown_name
     from clcompat_reports.render.markdown import render_comparison
     from clcompat_reports.render.terminal import print_comparison
     from clcompat_reports.results_file import read_run

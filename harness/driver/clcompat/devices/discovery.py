@@ -5,10 +5,10 @@ from clcompat.configuration import Configuration
 from clcompat.devices import drivers
 from clcompat.devices.device import Device
 from clcompat.devices.inspection import inspect
-from clcompat.names import unknown_name
 from clcompat.options import DEFAULT_TIMEOUT
 from clcompat_reports.errors import UserError
 from clcompat_reports.model import Problem
+from clcompat_reports.names import unknown_name
 from clcompat_reports.text import one_line
 
 NO_DRIVER = "no driver is installed or configured; PoCL (pocl-opencl-icd on Debian) runs on any CPU"

@@ -9,7 +9,7 @@ import jsonschema  # type: ignore[import-untyped]
 
 from clcompat import home
 from clcompat.adapter import Message
-from clcompat.names import unknown_name
+from clcompat_reports.names import unknown_name
 from clcompat_reports.text import one_line
 
 # Without the first four no test finds its device, and without `release` every object would seem to leak.

@@ -13,7 +13,6 @@ from clcompat import configuration, home, suites
 from clcompat.adapter import AdapterError
 from clcompat.devices import capabilities, discovery
 from clcompat.devices.device import Device
-from clcompat.names import unknown_name
 from clcompat.repro import report
 from clcompat.repro.document import report_files
 from clcompat.repro.finding import Finding, find
@@ -29,6 +28,7 @@ from clcompat.wrappers.wrapper import Wrapper
 from clcompat_reports.errors import UserError
 from clcompat_reports.files import explained, write_whole
 from clcompat_reports.model import Test, case_of
+from clcompat_reports.names import unknown_name
 from clcompat_reports.text import count, printable, some
 
 LONGEST_HANG_SECONDS = 30

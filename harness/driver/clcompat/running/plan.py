@@ -5,9 +5,9 @@ import fnmatch
 import random
 from collections import Counter
 
-from clcompat.names import unknown_name
 from clcompat_reports.errors import UserError
 from clcompat_reports.model import Test, case_of
+from clcompat_reports.names import unknown_name
 
 
 def select(tests: list[Test], args: argparse.Namespace) -> list[Test]:

@@ -9,7 +9,7 @@ from typing import Any
 import msgspec
 
 from clcompat_reports.errors import UserError
-from clcompat_reports.files import check_format
+from clcompat_reports.formats import check_format
 
 # Where captured bytes lie in the data file: offset and size. Offset 0 means that the limit had been reached.
 Span = tuple[int, int]

@@ -7,8 +7,8 @@ import tomllib
 from pathlib import Path
 
 from clcompat import home, options
-from clcompat.names import unknown_name
 from clcompat_reports.errors import UserError
+from clcompat_reports.names import unknown_name
 from clcompat_reports.text import one_line
 
 DEFAULT_TRACE_MIB = 512

@@ -5,11 +5,11 @@ from dataclasses import replace
 
 from clcompat import home, processes
 from clcompat.configuration import Configuration, WrapperEntry
-from clcompat.names import unknown_name
 from clcompat.wrappers import manifest
 from clcompat.wrappers.wrapper import Wrapper
 from clcompat_reports.errors import UserError
 from clcompat_reports.model import Problem
+from clcompat_reports.names import unknown_name
 from clcompat_reports.text import one_line
 
 

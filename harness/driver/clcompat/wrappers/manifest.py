@@ -5,8 +5,8 @@ from typing import Annotated
 
 import msgspec
 
-from clcompat import toml_file
 from clcompat.configuration import Environment, Name, Word
+from clcompat_reports import toml_file
 from clcompat_reports.model import Documented
 
 FILE_NAME = "adapter.toml"

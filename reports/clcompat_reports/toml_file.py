@@ -6,9 +6,10 @@ from typing import Annotated, Any, TypeVar, get_args, get_origin, get_type_hints
 
 import msgspec
 
-from clcompat.names import unknown_name
 from clcompat_reports.errors import UserError
-from clcompat_reports.files import check_format, read_text
+from clcompat_reports.files import read_text
+from clcompat_reports.formats import Kind, check_format
+from clcompat_reports.names import unknown_name
 from clcompat_reports.text import one_line
 
 LIMIT_MIB = 1
@@ -16,12 +17,17 @@ LIMIT_MIB = 1
 T = TypeVar("T", bound=msgspec.Struct)
 
 
-def read(path: Path, shape: type[T], kind: str) -> T:
+def parse(path: Path, text: str, kind: Kind) -> dict[str, Any]:
     try:
-        document = tomllib.loads(read_text(path, LIMIT_MIB))
+        document = tomllib.loads(text)
     except (ValueError, RecursionError) as error:
         raise UserError(f"{path}: not valid TOML: {error}") from error
     check_format(path, document.get("format"), kind)
+    return document
+
+
+def read(path: Path, shape: type[T], kind: Kind) -> T:
+    document = parse(path, read_text(path, LIMIT_MIB), kind)
     try:
         _check(document, shape, "")
     except UserError as error:
