@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "layer/injection_json.hpp"
+#include "layer/shallow_json.hpp"
 #include "opencl/queries.hpp"
 #include "opencl/statuses.hpp"
 
@@ -48,7 +49,7 @@ class Stream {
     std::string line;
     while (file.peek() > 0 && std::getline(file, line) && !file.eof() && line.find('\0') == std::string::npos) {
       offset_ += static_cast<std::streamoff>(line.size() + 1);
-      read_record(json::parse(line));
+      read_record(parse_shallow(line));
     }
   }
 

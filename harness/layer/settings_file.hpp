@@ -9,6 +9,8 @@
 #include <string>
 #include <string_view>
 
+#include "layer/shallow_json.hpp"
+
 namespace clcompat::layer {
 
 template <class Names>
@@ -57,7 +59,7 @@ auto read_settings_file(const std::string& path, Read read) {
     }
     if (!file.eof()) throw std::runtime_error("cannot be read");
     if (text.find('\0') != std::string::npos) throw std::runtime_error("is not UTF-8 text; save it as UTF-8");
-    const auto settings = nlohmann::json::parse(text);
+    const auto settings = parse_shallow(text);
     if (!settings.contains("format")) throw std::runtime_error("\"format\": 1 is missing");
     if (settings["format"] != 1) throw std::runtime_error("\"format\" is not 1, the one that this version reads");
     return read(settings);

@@ -119,6 +119,6 @@ def replay(path: Path, planned: Run, lines: str) -> Run:
     for number, line in enumerate(lines.split("\n")[:-1], start=2):
         try:
             state.apply(decoder.decode(line))
-        except msgspec.DecodeError as error:
+        except (msgspec.DecodeError, RecursionError) as error:
             raise UserError(f"{path}: line {number}: {error}") from error
     return state.run()

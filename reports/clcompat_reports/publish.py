@@ -18,6 +18,9 @@ from clcompat_reports.render.terminal import print_summary
 from clcompat_reports.results_file import RESULTS
 
 REPORT: Final = "report.html"
+JUNIT: Final = "junit.xml"
+SUMMARY: Final = "summary.md"
+RENDERED: Final = (REPORT, JUNIT, SUMMARY)
 
 
 def publish(run: Run, folder: Path, *, whole: bool = False, earlier: Run | None = None) -> Judgement:
@@ -27,9 +30,9 @@ def publish(run: Run, folder: Path, *, whole: bool = False, earlier: Run | None 
     write_whole(
         {
             folder / RESULTS: _render_results(judgement),
-            folder / "junit.xml": render_junit(judgement),
+            folder / JUNIT: render_junit(judgement),
             folder / REPORT: render_page(judgement, comparison),
-            folder / "summary.md": render_markdown(judgement, comparison),
+            folder / SUMMARY: render_markdown(judgement, comparison),
         }
     )
     with explained(folder / JOURNAL, "remove"):

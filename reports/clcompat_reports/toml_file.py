@@ -1,11 +1,11 @@
 """Reads a TOML file into a typed structure. A mistake is named by its file and its dotted key."""
 
-import tomllib
 from pathlib import Path
 from typing import Annotated, Any, TypeVar, get_args, get_origin, get_type_hints
 
 import msgspec
 
+from clcompat_reports import bounded_toml
 from clcompat_reports.errors import UserError
 from clcompat_reports.files import read_text
 from clcompat_reports.formats import Kind, check_format
@@ -19,9 +19,9 @@ T = TypeVar("T", bound=msgspec.Struct)
 
 def parse(path: Path, text: str, kind: Kind) -> dict[str, Any]:
     try:
-        document = tomllib.loads(text)
-    except (ValueError, RecursionError) as error:
-        raise UserError(f"{path}: not valid TOML: {error}") from error
+        document = bounded_toml.loads(text)
+    except ValueError as error:
+        raise UserError(f"{path}: not valid TOML: {one_line(str(error), 400)}") from error
     check_format(path, document.get("format"), kind)
     return document
 

@@ -3,12 +3,13 @@
 import argparse
 import ast
 import importlib
-import os
 import signal
 import sys
+import traceback
 from pathlib import Path
 from typing import NoReturn
 
+from clcompat import output_folder, streams
 from clcompat_reports.errors import UserError
 from clcompat_reports.names import unknown_name
 
@@ -34,7 +35,8 @@ def overview(commands: dict[str, Path]) -> Parser:
     return parser
 
 
-def dispatch(words: list[str]) -> int:
+def dispatch(words: list[str]) -> tuple[int, bool]:
+    """The exit status, and whether the command's product is in files rather than on standard output."""
     commands = command_files()
     if not words or words[0].startswith("-"):
         overview(commands).parse_args(words[:1])  # Prints the help or raises.
@@ -44,23 +46,35 @@ def dispatch(words: list[str]) -> int:
     module = importlib.import_module(f"clcompat.commands.{commands[name].stem}")
     parser = Parser(prog=f"clcompat {name}", description=module.__doc__, allow_abbrev=False)
     module.add_arguments(parser)
-    status: int = module.run(parser.parse_args(rest))
-    sys.stdout.flush()
-    return status
+    args = parser.parse_args(rest)
+    with output_folder.taken(name, args):
+        return module.run(args), "out" in args
 
 
 def main() -> int:
+    output = streams.protect()
     try:
-        return dispatch(sys.argv[1:])
+        status, in_files = dispatch(sys.argv[1:])
+    except SystemExit:  # The help was printed.
+        status, in_files = 0, False
     except UserError as error:
         print(f"clcompat: {error}", file=sys.stderr)
         return 2
     except KeyboardInterrupt:
         return 128 + signal.SIGINT
-    except BrokenPipeError:
-        # The reader, such as `head`, has seen enough. Python would try to flush once more at exit.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 128 + signal.SIGPIPE
+    except Exception:
+        # A fault of clcompat's own. Python would exit with 1, which is a verdict.
+        traceback.print_exc()
+        return 2
+    sys.stdout.flush()
+    if not output.error:
+        return status
+    if isinstance(output.error, BrokenPipeError):  # The reader, such as `head`, has seen enough.
+        lost = 128 + signal.SIGPIPE
+    else:
+        lost = 2
+        print(f"clcompat: cannot write to standard output: {output.error.strerror}", file=sys.stderr)
+    return status if status or in_files else lost
 
 
 if __name__ == "__main__":

@@ -5,6 +5,7 @@ from pathlib import Path
 
 DEFAULT_TIMEOUT = 60.0
 LONGEST_TIMEOUT = 86400
+MOST_SHARDS = 10_000  # As many as a results file may name.
 
 
 def count(text: str) -> int:
@@ -23,6 +24,8 @@ def shard(text: str) -> tuple[int, int]:
     index, _, total = text.partition("/")
     if not (index.isdecimal() and total.isdecimal() and 1 <= int(index) <= int(total)):
         raise argparse.ArgumentTypeError(f"{text!r} is not I/N with I from 1 to N")
+    if int(total) > MOST_SHARDS:
+        raise argparse.ArgumentTypeError(f"{text!r} is past the limit of {MOST_SHARDS:,} shards")
     return int(index), int(total)
 
 

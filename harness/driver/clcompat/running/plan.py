@@ -8,6 +8,7 @@ from collections import Counter
 from clcompat_reports.errors import UserError
 from clcompat_reports.model import Test, case_of
 from clcompat_reports.names import unknown_name
+from clcompat_reports.text import count
 
 
 def select(tests: list[Test], args: argparse.Namespace) -> list[Test]:
@@ -50,13 +51,22 @@ def with_counterparts(chosen: list[Test], tests: list[Test]) -> list[Test]:
     return [test for test in tests if test.id in needed]
 
 
+def _group(test: Test) -> str:
+    """Tests of one group share a shard."""
+    return case_of(test.counterpart or test.id)
+
+
+def filled_shard(tests: list[Test], index: int, total: int) -> tuple[int, int]:
+    """The same shard, counted among those that `tests` can fill, so that a merge misses no empty one."""
+    most = len(set(map(_group, tests)))
+    if index > most:
+        raise UserError(f"shard {index}/{total} would be empty: the chosen tests fill only {count(most, 'shard')}")
+    return index, min(total, most)
+
+
 def shard(tests: list[Test], index: int, total: int) -> list[Test]:
     """Shard `index` (from 1). Shards are of like size, and a test stays with its counterpart."""
-
-    def group(test: Test) -> str:
-        return case_of(test.counterpart or test.id)
-
-    sizes = Counter(map(group, tests))
+    sizes = Counter(map(_group, tests))
     loads = [0] * min(total, len(sizes))
     mine = set()
     for name, size in sorted(sizes.items(), key=lambda item: (-item[1], item[0])):
@@ -64,7 +74,7 @@ def shard(tests: list[Test], index: int, total: int) -> list[Test]:
         loads[lightest] += size
         if lightest == index - 1:
             mine.add(name)
-    return [test for test in tests if group(test) in mine]
+    return [test for test in tests if _group(test) in mine]
 
 
 def running_order(tests: list[Test], seed: int | None) -> list[str]:

@@ -76,6 +76,7 @@ def _begin(args: argparse.Namespace) -> tuple[Journal, dict[Cell, list[str]]]:
     devices, problems = discovery.choose(configured, args.device, args.timeout)
 
     tests = plan.with_counterparts(chosen, every_test)
+    args.shard = args.shard and plan.filled_shard(tests, *args.shard)
     in_shard = plan.shard(tests, *args.shard) if args.shard else tests
     for_control = plan.running_order(in_shard, args.shuffle)
     chosen_ids = {test.id for test in chosen}

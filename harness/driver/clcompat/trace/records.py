@@ -131,7 +131,7 @@ class Process:
             path = self._path(part)
             try:
                 yield from self._read(path, running)
-            except msgspec.DecodeError as error:
+            except (msgspec.DecodeError, RecursionError) as error:
                 raise UserError(f"{path}: the trace is damaged, perhaps by a stray write: {error}") from error
         if not self.stopped:
             yield from running.values()
