@@ -18,6 +18,6 @@ clcompat_add_variant(boost-compute SOURCES ${sources})
 clcompat_add_variant(boost-compute-ndebug SOURCES ${sources} MACROS NDEBUG)
 clcompat_add_variant(boost-compute-cache SOURCES ${sources} MACROS NDEBUG BOOST_COMPUTE_USE_OFFLINE_CACHE)
 
-# The disk cache needs Boost.Filesystem: the one beside the headers, if there is one. Without it only that variant fails.
+# The disk cache needs Boost.Filesystem: the one beside the headers, if there is one, as in probe-cache.sh.
 find_library(BOOST_FILESYSTEM boost_filesystem HINTS "${WRAPPER_INCLUDE}/../lib" "${WRAPPER_INCLUDE}/stage/lib" NO_CACHE)
 target_link_libraries(boost-compute-cache PRIVATE "$<IF:$<BOOL:${BOOST_FILESYSTEM}>,${BOOST_FILESYSTEM},boost_filesystem>")

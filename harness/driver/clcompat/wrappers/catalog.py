@@ -57,6 +57,7 @@ def _apply(wrappers: dict[str, Wrapper], name: str, entry: WrapperEntry) -> None
                 user_settings=each.user_settings | entry.settings,
                 user_environment=each.user_environment | entry.environment,
                 configured=True,
+                expected=each.expected or each.name == name,
             )
 
 
@@ -72,7 +73,7 @@ def find(wrappers: dict[str, Wrapper], name: str) -> Wrapper:
 def choose(wrappers: dict[str, Wrapper], patterns: list[str]) -> tuple[list[Wrapper], list[Problem]]:
     """The control and the wrappers to test, and a note for each one that is left out because it is missing.
 
-    A wrapper that the user named or configured may not be missing.
+    A wrapper that the user named or configured may not be missing. Its variants may.
     """
     for pattern in patterns:
         if not fnmatch.filter(wrappers, pattern):
@@ -87,7 +88,7 @@ def choose(wrappers: dict[str, Wrapper], patterns: list[str]) -> tuple[list[Wrap
     for wrapper, reason in zip(wanted, reasons_missing(wanted), strict=True):
         if reason is None:
             chosen.append(wrapper)
-        elif wrapper.configured or wrapper.name in patterns:
+        elif wrapper.expected or wrapper.name in patterns:
             raise _missing(wrapper, reason)
         else:
             notes.append(Problem(wrapper.name, explain_missing(wrapper, reason)))
@@ -99,7 +100,7 @@ def reasons_missing(wrappers: list[Wrapper]) -> list[str | None]:
 
 
 def explain_missing(wrapper: Wrapper, reason: str) -> str:
-    return f"missing: {one_line(reason, 400).rstrip('.')}. {wrapper.manifest.how_to_get}".strip()
+    return f"missing: {one_line(reason, 400).rstrip('.')}. {wrapper.how_to_get}".strip()
 
 
 def _missing(wrapper: Wrapper, reason: str) -> UserError:

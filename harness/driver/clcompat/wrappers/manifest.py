@@ -20,7 +20,10 @@ class Variant(msgspec.Struct):
     default: bool | None = None
     settings: dict[str, Word] = {}
     environment: Environment = {}
-    documented: list[Documented] | None = None  # In place of the manifest's.
+    # Each of these is in place of the manifest's.
+    documented: list[Documented] | None = None
+    probe: list[Word] | None = None
+    how_to_get: str | None = None
 
 
 class Manifest(msgspec.Struct):

@@ -24,8 +24,10 @@ class Wrapper:
     variant: Variant | None = None
     user_settings: dict[str, str] = field(default_factory=dict)
     user_environment: dict[str, str] = field(default_factory=dict)
-    # The user described this installation, so a run without it is not the run that was asked for.
+    # The user described this installation, which a wrapper shares with its variants.
     configured: bool = False
+    # The user's description names this very column, so a run without it is not the run that was asked for.
+    expected: bool = False
 
     @property
     def adapter(self) -> str:
@@ -46,6 +48,16 @@ class Wrapper:
     def documented(self) -> list[Documented]:
         own = self.variant.documented if self.variant else None
         return self.manifest.documented if own is None else own
+
+    @property
+    def probe(self) -> list[str]:
+        own = self.variant.probe if self.variant else None
+        return self.fill(self.manifest.probe if own is None else own)
+
+    @property
+    def how_to_get(self) -> str:
+        own = self.variant.how_to_get if self.variant else None
+        return self.manifest.how_to_get if own is None else own
 
     @property
     def settings(self) -> dict[str, str]:
@@ -83,10 +95,9 @@ class Wrapper:
         for program in self.fill(self.manifest.programs):
             if not shutil.which(program):
                 return f"there is no program {program!r}"
-        return self._probe() if self.manifest.probe else None
+        return self._why_fails(self.probe) if self.probe else None
 
-    def _probe(self) -> str | None:
-        probe = self.fill(self.manifest.probe)
+    def _why_fails(self, probe: list[str]) -> str | None:
         with tempfile.TemporaryDirectory(prefix="clcompat-") as scratch, tempfile.TemporaryFile() as output:
             own = {name: value.replace("{scratch}", scratch) for name, value in self.environment.items()}
             environment = processes.extended(os.environ, own) | processes.private_caches(Path(scratch))
