@@ -1,4 +1,5 @@
 // Shared virtual memory.
+#include "migration.hpp"
 #include "wrapper.hpp"
 
 namespace clcompat::adapter::clhpp {
@@ -25,9 +26,11 @@ Value allocate(const Request& request) {
   const std::size_t size = request.number("size");
   std::uint8_t* const address = request.in_form("mapped") ? allocator.allocate(size)
                                                           : allocate_unmapped(allocator, size, Trait::getSVMMemFlags());
+  // With exceptions off, this is how the allocator reports a failure.
+  if (address == nullptr) throw Failure{.type = "null pointer"};
   store(request,
         Allocation(address, [allocator, size](std::uint8_t* first) mutable { allocator.deallocate(first, size); }));
-  return address != nullptr;
+  return true;
 }
 
 Value svm_alloc(const Request& request) {
@@ -42,6 +45,16 @@ Value svm_alloc(const Request& request) {
 Value svm_map(const Request& request) {
   ENQUEUE(enqueueMapSVM, svm_at(request), CL_TRUE, request.number("flags"), request.number("size"));
   return store_mapping(request, svm_at(request), request.number("svm"));
+}
+
+// Where the call does not compile, the compiler's error is what a user gets. CMakeLists.txt has tried it.
+void svm_migrate([[maybe_unused]] const Request& request) {
+#ifdef MIGRATION_ERROR
+  throw Failure{.type = "compiler", .message = MIGRATION_ERROR};
+#else
+  ENQUEUE(enqueueMigrateSVM, std::vector<void*>{svm_at(request)}, std::vector<std::size_t>{request.number("size")},
+          request.number("flags"));
+#endif
 }
 
 // Only later releases copy and fill. Templates keep this code from being compiled for the others.
@@ -90,9 +103,8 @@ struct Transfers {
 void offer_svm(Adapter& adapter) {
   adapter.offer("svm_alloc", svm_alloc, {"mapped"});
   adapter.offer("svm_map", svm_map);
+  adapter.offer("svm_migrate", svm_migrate);
   Transfers<cl::CommandQueue>::offer(adapter);
-  // enqueueMigrateSVM is declared, but casts away a const and so compiles for no argument.
-  adapter.lack({"svm_migrate"});
 }
 
 }  // namespace clcompat::adapter::clhpp
