@@ -26,12 +26,12 @@ void wait_for_events(const Request& request) {
 
 // The overloads without a wait list are the ones that work on every version.
 void marker(const Request& request) {
-  if (request.numbers("wait").empty()) return keep_event(request, queue_of(request).enqueue_marker());
+  if (!request.has("wait")) return keep_event(request, queue_of(request).enqueue_marker());
   ENQUEUE(enqueue_marker);
 }
 
 void barrier(const Request& request) {
-  if (request.numbers("wait").empty() && !request.has("event")) return queue_of(request).enqueue_barrier();
+  if (!request.has("wait") && !request.has("event")) return queue_of(request).enqueue_barrier();
   ENQUEUE(enqueue_barrier);
 }
 

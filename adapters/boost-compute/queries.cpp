@@ -81,10 +81,6 @@ void store_handle(const Request& request, void* handle) {
 template <class T>
 Value conclude_query(const Request& request, const T& answer) {
   if (request.has("id")) store_handle(request, handle_in(answer));
-  if constexpr (std::is_integral_v<T>) {
-    if (request.text("type") == "ulongs")
-      return value_of(std::vector{answer});  // the wrapper takes a list for a number
-  }
   return value_of(answer);
 }
 
