@@ -36,7 +36,7 @@ pub const OPERATIONS: &[Operation] = &[
     ("write_buffer", DEFAULT, by_element!(write, "buffer")),
     ("read_buffer", DEFAULT, by_element!(read, "buffer")),
     ("copy_buffer", &["default", "whole"], by_element!(copy, "source")),
-    ("fill_buffer", DEFAULT, by_element!(fill, "buffer")),
+    ("fill_buffer", DEFAULT, fill),
     ("write_rect", DEFAULT, by_element!(write_rect, "buffer")),
     ("read_rect", DEFAULT, by_element!(read_rect, "buffer")),
     ("copy_rect", DEFAULT, by_element!(copy_rect, "source")),
@@ -52,6 +52,14 @@ pub fn memory(object: &Rc<dyn Any>) -> Reply<&core::Mem> {
         .or(object.downcast_ref().map(Image::<u8>::as_core))
         .or(object.downcast_ref());
     Ok(found.ok_or(Refusal::bad_request("not a memory object"))?)
+}
+
+/// The buffer as a user would have declared it for elements of type `T`. Its length keeps the units that it had.
+pub fn buffer_of<T: OclPrm>(object: &Rc<dyn Any>) -> Reply<&Buffer<T>> {
+    let found = (object.downcast_ref().map(std::ptr::from_ref::<Buffer<u8>>).map(<*const _>::cast::<Buffer<T>>))
+        .or(object.downcast_ref().map(std::ptr::from_ref::<Buffer<i32>>).map(<*const _>::cast));
+    // SAFETY: a Buffer has its element type only as a marker.
+    Ok(unsafe { &*found.ok_or(Refusal::wrapper_lacks("this memory object is no Buffer"))? })
 }
 
 pub fn flags(r: &Request) -> Reply<MemFlags> {
@@ -111,32 +119,29 @@ fn copy<T: OclPrm>(r: &Request, source: &Buffer<T>) -> Reply {
     })
 }
 
-/// A buffer's own `fill` takes one element. Other patterns go through the function beneath it.
-fn fill<T: OclPrm>(r: &Request, buffer: &Buffer<T>) -> Reply {
-    let pattern = r.bytes("pattern")?;
-    match pattern.len() {
-        size if size == size_of::<T>() => command(r, |queue, wait, event| {
-            let fill = buffer.cmd().fill(host::value(&pattern)?, Some(elements::<T>(r, "size")?));
-            Ok(placed!(fill.offset(elements::<T>(r, "offset")?), queue, wait, event).enq()?.into())
-        }),
-        1 => fill_with::<u8>(r, buffer, &pattern),
-        2 => fill_with::<u16>(r, buffer, &pattern),
-        4 => fill_with::<u32>(r, buffer, &pattern),
-        8 => fill_with::<u64>(r, buffer, &pattern),
-        16 => fill_with::<Ulong2>(r, buffer, &pattern),
-        32 => fill_with::<Ulong4>(r, buffer, &pattern),
-        64 => fill_with::<Ulong8>(r, buffer, &pattern),
-        128 => fill_with::<Ulong16>(r, buffer, &pattern),
+/// A fill takes one element, so the pattern decides the buffer's type.
+fn fill(r: &Request) -> Reply {
+    match r.bytes("pattern")?.len() {
+        1 => fill_with::<u8>(r),
+        2 => fill_with::<u16>(r),
+        4 => fill_with::<u32>(r),
+        8 => fill_with::<u64>(r),
+        16 => fill_with::<Ulong2>(r),
+        32 => fill_with::<Ulong4>(r),
+        64 => fill_with::<Ulong8>(r),
+        128 => fill_with::<Ulong16>(r),
         _ => expressible(None),
     }
 }
 
-fn fill_with<P: OclPrm>(r: &Request, buffer: &core::Mem, pattern: &[u8]) -> Reply {
-    let (pattern, offset, length) =
-        (host::value::<P>(pattern)?, elements::<P>(r, "offset")?, elements::<P>(r, "size")?);
+fn fill_with<T: OclPrm>(r: &Request) -> Reply {
+    let (object, pattern) = (r.any("buffer")?, host::value::<T>(&r.bytes("pattern")?)?);
+    if size_of::<T>() < size_of::<i32>() && object.is::<Buffer<i32>>() {
+        return Err(Refusal::wrapper_lacks("a pattern is whole elements").into());
+    }
     command(r, |queue, wait, event| {
-        let version = queue.device_version();
-        Ok(core::enqueue_fill_buffer(queue, buffer, pattern, offset, length, wait, event, Some(&version))?.into())
+        let fill = buffer_of(&object)?.cmd().fill(pattern, Some(elements::<T>(r, "size")?));
+        Ok(placed!(fill.offset(elements::<T>(r, "offset")?), queue, wait, event).enq()?.into())
     })
 }
 
@@ -203,7 +208,8 @@ fn write_mapped<T: OclPrm>(r: &Request, mapping: &Mapping<T>) -> Reply {
 }
 
 fn unmap<T: OclPrm>(r: &Request, mapping: &Mapping<T>) -> Reply {
-    command(r, |queue, wait, event| Ok(mapping.borrow_mut().enqueue_unmap(Some(queue), wait, event)?))?;
+    let mut mapping = mapping.borrow_mut();
+    command(r, |queue, wait, event| Ok(placed!(mapping.unmap(), queue, wait, event).enq()?))?;
     r.forget("mapping")
 }
 

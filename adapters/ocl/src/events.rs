@@ -1,6 +1,7 @@
 //! Events, markers and callbacks.
 
 use clcompat_kit::{DEFAULT, Value, callbacks};
+use ocl::core::CommandExecutionStatus::Complete;
 use ocl::{Event, EventList, core};
 
 use crate::devices::{context, queue};
@@ -52,7 +53,12 @@ macro_rules! placed {
 pub(crate) use placed;
 
 fn set_status(r: &Request) -> Reply {
-    Ok(core::set_user_event_status(&*r.object::<Event>("event")?, enumerator(r, "status")?)?.into())
+    let event = r.object::<Event>("event")?;
+    match enumerator(r, "status")? {
+        Complete => event.set_complete()?,
+        status => core::set_user_event_status(&*event, status)?,
+    }
+    Ok(Value::Null)
 }
 
 fn wait_for_each(r: &Request) -> Reply {
@@ -69,7 +75,10 @@ fn barrier(r: &Request) -> Reply {
 }
 
 fn on_event(r: &Request) -> Reply {
-    let (event, status) = (r.object::<Event>("event")?, enumerator(r, "status")?);
-    let tag = callbacks::user_data(r.get("tag")?);
-    Ok(unsafe { core::set_event_callback(&*event, status, Some(callbacks::on_event), tag) }?.into())
+    let (event, tag) = (r.object::<Event>("event")?, callbacks::user_data(r.get("tag")?));
+    match enumerator(r, "status")? {
+        Complete => unsafe { event.set_callback(callbacks::on_event, tag) }?,
+        status => unsafe { core::set_event_callback(&*event, status, Some(callbacks::on_event), tag) }?,
+    }
+    Ok(Value::Null)
 }

@@ -20,7 +20,7 @@ fn duplicate(r: &Request) -> Reply {
         };
     }
     clone_as!(Platform, Device, Context, Queue, Buffer<u8>, Buffer<i32>, Image<u8>, Sampler, Program, Event);
-    clone_as!(core::Kernel, core::Mem);
+    clone_as!(core::Mem);
     Err(Refusal::wrapper_lacks("this object cannot be cloned").into())
 }
 

@@ -1,10 +1,13 @@
 //! Images and samplers.
 
-use clcompat_kit::{DEFAULT, Value, host, json};
+use std::rc::Rc;
+
+use clcompat_kit::{DEFAULT, Refusal, Value, host, json};
 use num_traits::FromPrimitive;
-use ocl::builders::{ImageDescriptor, ImageFormat};
+use ocl::builders::ImageFormat;
 use ocl::enums::MemObjectType;
-use ocl::{Image, Sampler, core};
+use ocl::prm::Uint4;
+use ocl::{Image, MemFlags, Sampler, core};
 
 use crate::buffers::{flags, host_slice};
 use crate::devices::context;
@@ -44,8 +47,16 @@ fn create(r: &Request) -> Reply {
     let shape: Vec<usize> = r.get("shape")?;
     let side = |axis: usize| shape.get(axis).copied().unwrap_or(1);
     let kind = if shape.len() == 3 { MemObjectType::Image3d } else { MemObjectType::Image2d };
-    let description = ImageDescriptor::new(kind, side(0), side(1), side(2), 0, r.get("row_pitch")?, 0, None);
-    r.keep(unsafe { Image::<u8>::new(&*context(r)?, flags(r)?, format, description, host_slice(r)?) }?)
+    let (context, flags, data) = (context(r)?, flags(r)?, host_slice::<u8>(r)?);
+    let host_flags = flags & (MemFlags::USE_HOST_PTR | MemFlags::COPY_HOST_PTR);
+    let builder = Image::<u8>::builder().context(&context).flags(flags - host_flags).image_format(format);
+    let builder = builder.image_type(kind).dims((side(0), side(1), side(2))).row_pitch_bytes(r.get("row_pitch")?);
+    r.keep(match (host_flags, data) {
+        (MemFlags::USE_HOST_PTR, Some(data)) => unsafe { builder.use_host_slice(data) }.build()?,
+        (MemFlags::COPY_HOST_PTR, Some(data)) => builder.copy_host_slice(data).build()?,
+        (_, None) if host_flags.is_empty() => builder.build()?,
+        _ => return Err(Refusal::wrapper_lacks("the builder works out the flags for host memory itself").into()),
+    })
 }
 
 fn transfer(r: &Request, transfer: ocl::builders::ImageCmd<u8>) -> Reply {
@@ -72,14 +83,14 @@ fn copy(r: &Request) -> Reply {
     })
 }
 
-/// An image's own `fill` takes one element, which here is a byte.
+/// A fill takes one element, so the colour decides the image's type.
 fn fill(r: &Request) -> Reply {
-    let (image, color) = (r.object::<Image<u8>>("image")?, r.get::<[u32; 4]>("color")?);
-    let (origin, region) = (triple(r, "origin")?, triple(r, "region")?);
+    let (image, color) = (r.object::<Image<u8>>("image")?, Uint4::from(r.get::<[u32; 4]>("color")?));
+    // SAFETY: an Image has its element type only as a marker.
+    let image = unsafe { &*Rc::as_ptr(&image).cast::<Image<Uint4>>() };
     command(r, |queue, wait, event| {
-        let version = queue.device_version();
-        Ok(core::enqueue_fill_image(queue, image.as_core(), &color, origin, region, wait, event, Some(&version))?
-            .into())
+        let fill = image.cmd().fill(color).origin(triple(r, "origin")?).region(triple(r, "region")?);
+        Ok(placed!(fill, queue, wait, event).enq()?.into())
     })
 }
 

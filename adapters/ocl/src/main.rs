@@ -1,6 +1,7 @@
 //! The adapter for the ocl crate. It uses the crate's standard types, and its `core` module for the steps that those
-//! do not offer apart: an unbuilt program, or a kernel without its arguments.
+//! do not offer, such as an unbuilt program, a barrier or a migration.
 
+mod arguments;
 mod buffers;
 mod devices;
 mod events;

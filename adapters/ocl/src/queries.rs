@@ -5,9 +5,10 @@ use std::ffi::c_void;
 use clcompat_kit::{DEFAULT, Refusal, json};
 use ocl::core::{self, *};
 
-use crate::buffers::memory;
+use crate::buffers::buffer_of;
 use crate::devices::device;
 use crate::images::format_numbers;
+use crate::kernels::Stored;
 use crate::{Operation, Reply, Request, enumerator};
 
 pub const OPERATIONS: &[Operation] = &[("get_info", DEFAULT, get_info)];
@@ -18,33 +19,40 @@ fn get_info(r: &Request) -> Reply {
             r.object::<$kind>("object")?.$method($($argument,)? enumerator(r, "code")?)?.answer(r)
         };
     }
-    let kernel = || r.object::<Kernel>("object");
+    let kernel = || r.object::<Stored>("object");
     match r.get::<String>("function")?.as_str() {
         "clGetPlatformInfo" => ask!(ocl::Platform, info),
         "clGetDeviceInfo" => ask!(ocl::Device, info),
         "clGetContextInfo" => ask!(ocl::Context, info),
         "clGetCommandQueueInfo" => ask!(ocl::Queue, info),
-        "clGetMemObjectInfo" => {
-            core::get_mem_object_info(memory(&r.any("object")?)?, enumerator(r, "code")?)?.answer(r)
-        }
+        "clGetMemObjectInfo" => memory_info(r),
         "clGetImageInfo" => ask!(ocl::Image<u8>, info),
         "clGetSamplerInfo" => ask!(ocl::Sampler, info),
         "clGetProgramInfo" => ask!(ocl::Program, info),
         "clGetProgramBuildInfo" => ask!(ocl::Program, build_info, device(r)?),
-        "clGetKernelInfo" => core::get_kernel_info(&*kernel()?, enumerator(r, "code")?)?.answer(r),
-        "clGetKernelArgInfo" => {
-            core::get_kernel_arg_info(&*kernel()?, r.get("index")?, enumerator(r, "code")?, None)?.answer(r)
-        }
-        "clGetKernelWorkGroupInfo" => work_group_info(r, &*kernel()?),
+        "clGetKernelInfo" => kernel()?.kernel.info(enumerator(r, "code")?)?.answer(r),
+        "clGetKernelArgInfo" => kernel()?.kernel.arg_info(r.get("index")?, enumerator(r, "code")?)?.answer(r),
+        "clGetKernelWorkGroupInfo" => work_group_info(r, &kernel()?.kernel),
         "clGetEventInfo" => ask!(ocl::Event, info),
         "clGetEventProfilingInfo" => ask!(ocl::Event, profiling_info),
         _ => Err(Refusal::wrapper_lacks("no such kind of object").into()),
     }
 }
 
+fn memory_info(r: &Request) -> Reply {
+    let (object, query) = (r.any("object")?, enumerator(r, "code")?);
+    if let Some(image) = object.downcast_ref::<ocl::Image<u8>>() {
+        image.mem_info(query)?.answer(r)
+    } else if let Some(queried) = object.downcast_ref::<Mem>() {
+        core::get_mem_object_info(queried, query)?.answer(r)
+    } else {
+        buffer_of::<u8>(&object)?.mem_info(query)?.answer(r)
+    }
+}
+
 /// Some of the driver's refusals come back as values of their own.
-fn work_group_info(r: &Request, kernel: &Kernel) -> Reply {
-    match core::get_kernel_work_group_info(kernel, device(r)?, enumerator(r, "code")?)? {
+fn work_group_info(r: &Request, kernel: &ocl::Kernel) -> Reply {
+    match kernel.wg_info(device(r)?, enumerator(r, "code")?)? {
         KernelWorkGroupInfoResult::Unavailable(status) => {
             Err(Refusal::failure("status", "", Some(status as i32)).into())
         }
@@ -77,17 +85,10 @@ values! {
         KernelArgAddressQualifier, KernelArgAccessQualifier, CommandType, CommandExecutionStatus => |enumerator|
         enumerator as i64;
     Vec<DevicePartitionProperty> => |list| list.into_iter().map(|each| each as i64).collect::<Vec<_>>();
+    OpenclVersion => |version| version.to_string();
     ContextProperties => |properties| properties.to_raw();
     ImageFormatParseResult => |format| format_numbers(&format);
     (*mut c_void, Option<usize>) => |pointer| pointer.0.addr() + pointer.1.unwrap_or(0);
-}
-
-impl Answer for OpenclVersion {
-    fn answer(self, r: &Request) -> Reply {
-        // Only the two numbers are left of the string. The crate's raw query has all of it.
-        let raw = r.object::<ocl::Device>("object")?.info_raw(r.get("code")?)?;
-        Ok(String::from_utf8_lossy(raw.strip_suffix(&[0]).unwrap_or(&raw)).into())
-    }
 }
 
 macro_rules! objects {
