@@ -2,7 +2,7 @@
 
 use std::ffi::c_void;
 
-use clcompat_kit::{DEFAULT, Refusal, Value, json};
+use clcompat_kit::{DEFAULT, Refusal, json};
 use opencl3::command_queue::CommandQueue;
 use opencl3::context::Context;
 use opencl3::device::Device;
@@ -66,15 +66,10 @@ fn get_info(r: &Request) -> Reply {
     if r.has("id") && !names_device {
         return Err(Refusal::wrapper_lacks("queries return raw handles, which own nothing").into());
     }
-    let mut value = ask(r, &name)?;
+    let value = ask(r, &name)?;
     if r.has("id") {
         let address = value.get(0).unwrap_or(&value).as_u64().unwrap_or(0);
         r.keep(Device::new(address as *mut c_void))?;
-    }
-    // A few accessors return their one value in a list.
-    let single = matches!(r.get::<String>("type")?.as_str(), "ulong" | "image_format");
-    if let (true, Some([only])) = (single, value.as_array().map(Vec::as_slice)) {
-        value = Value::clone(only);
     }
     Ok(value)
 }
