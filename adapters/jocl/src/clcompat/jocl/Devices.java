@@ -10,7 +10,7 @@ import org.jocl.cl_platform_id;
 
 /** Platforms, devices, contexts and queues. */
 final class Devices {
-    /** JOCL's CL_DEVICE_TYPE_ALL has 64 bits set, not 32. Some drivers refuse that, so devices are listed with this. */
+    /** OpenCL's number for what a user of JOCL writes as CL_DEVICE_TYPE_ALL. */
     private static final long ALL_TYPES = 0xFFFFFFFFL;
 
     private Devices() { }
@@ -19,13 +19,13 @@ final class Devices {
         operations.value("list_platforms", r -> Arrays.stream(platforms()).map(Devices::name).toList());
         operations.maker("open_platform", r -> platforms()[r.integer("index")]);
         operations.value("list_devices",
-            r -> Arrays.stream(devices(r, r.number("type"))).map(device -> text(device, CL.CL_DEVICE_NAME)).toList());
+            r -> Arrays.stream(devices(r, type(r))).map(device -> text(device, CL.CL_DEVICE_NAME)).toList());
         operations.maker("open_device", Devices::open);
         operations.value("create_sub_devices", Devices::partition);
         operations.maker("create_context",
             r -> CL.clCreateContext(properties(r), r.count("devices"), r.devices(), null, null, null));
         operations.maker("create_context/from_type",
-            r -> CL.clCreateContextFromType(properties(r), asUsersWrite(r.number("type")), null, null, null));
+            r -> CL.clCreateContextFromType(properties(r), type(r), null, null, null));
         operations.maker("create_queue", Devices::createQueue);
         operations.action("flush", r -> CL.clFlush(r.queue()));
         operations.action("finish", r -> CL.clFinish(r.queue()));
@@ -60,12 +60,12 @@ final class Devices {
         return devices;
     }
 
-    private static long asUsersWrite(long type) {
-        return type == ALL_TYPES ? CL.CL_DEVICE_TYPE_ALL : type;
+    private static long type(Request r) {
+        return r.number("type") == ALL_TYPES ? CL.CL_DEVICE_TYPE_ALL : r.number("type");
     }
 
     private static cl_device_id open(Request r) {
-        var device = devices(r, ALL_TYPES)[r.integer("index")];
+        var device = devices(r, CL.CL_DEVICE_TYPE_ALL)[r.integer("index")];
         r.session.olderThan12 = text(device, CL.CL_DEVICE_VERSION).matches("OpenCL 1\\.[01]\\b.*");
         return device;
     }

@@ -21,7 +21,8 @@ public final class Main {
 
     private Main() { }
 
-    public static void main(String[] arguments) throws IOException {
+    public static void main(String[] arguments)
+        throws IOException, InterruptedException, ReflectiveOperationException {
         CL.setExceptionsEnabled(true);
         var operations = new Operations();
         Buffers.register(operations);
@@ -35,12 +36,15 @@ public final class Main {
         SharedMemory.register(operations);
 
         var session = new Session();
+        session.guards.watch();
         try (var requests = Files.newBufferedReader(Path.of(System.getenv("CLCOMPAT_REQUESTS")));
              var replies = new PrintStream(System.getenv("CLCOMPAT_REPLIES"), StandardCharsets.UTF_8)) {
             replies.println(new JSONObject(Map.of("protocol", 1, "wrapper", "jocl", "version", version(),
                 "operations", operations.forms(), "lacks", LACKS)));
             for (var line = requests.readLine(); line != null; line = requests.readLine()) {
-                replies.println(answer(operations, session, line));
+                var reply = answer(operations, session, line);
+                var warnings = session.guards.settle();
+                replies.println(warnings.isEmpty() ? reply : reply.put("warnings", warnings));
             }
         }
     }

@@ -36,6 +36,7 @@ final class Operations {
     Object run(Request request) {
         var value = handlers.get(request.text("op")).get(request.text("form")).apply(request);
         request.keepEvent();
+        request.session.guards.follow(request);
         return value;
     }
 }

@@ -15,6 +15,7 @@ final class Session {
     /** Memory behind CL_MEM_USE_HOST_PTR, kept from the garbage collector for good. */
     final List<ByteBuffer> lent = new ArrayList<>();
     final Queue<Map<String, Object>> callbacks = new ConcurrentLinkedQueue<>();
+    final Guards guards = new Guards();
     /** JOCL leaves the choice between the calls of OpenCL 1.1 and their 1.2 successors to its user. */
     boolean olderThan12;
 }
