@@ -1,32 +1,26 @@
-// Confirms the findings of ci/baselines/clhpp.toml without clcompat:
-//
-//   c++ -ftrivial-auto-var-init=pattern -DCL_HPP_ENABLE_EXCEPTIONS findings.cpp -lOpenCL -o findings
-//   ./findings NAME
-//
-// Leave the macro out for the findings with exceptions off. Without NAME it lists them. Each prints what it expected
-// and what it got, on the first device. The program stands in for some OpenCL functions, to make them fail or to pose
-// as an older platform.
-//
-// Two findings are that the header does not compile. This shows minimum_120, and with both macros at 110, target_110:
-//
-//   echo '#include <CL/opencl.hpp>' |
-//     c++ -x c++ -fsyntax-only -DCL_HPP_TARGET_OPENCL_VERSION=300 -DCL_HPP_MINIMUM_OPENCL_VERSION=120 -
+// Confirms the findings of ../findings.toml without clcompat, on the first device. program.toml says how to build it.
+// The program stands in for some OpenCL functions, to make them fail or to pose as an older platform.
 #define CL_HPP_TARGET_OPENCL_VERSION 300
 #define CL_HPP_MINIMUM_OPENCL_VERSION 100
 #include <dlfcn.h>
 
 #include <CL/opencl.hpp>
-#include <iostream>
-#include <map>
+
+#include "judge.hpp"
 
 namespace {
 
 std::string failing;        // the function that returns CL_OUT_OF_RESOURCES, -5
 bool old_platform = false;  // the platform claims OpenCL 1.1
 
-template <class T>
-void got(const T& value) {
-  std::cout << "got " << value << std::endl;
+std::string newer_call = "no newer call";
+std::string build_options;
+cl_command_queue queue_of_map = nullptr;
+int svm_allocations = 0;
+
+cl_int refuse_newer(const std::string& function) {
+  newer_call = "a call of " + function;
+  return CL_INVALID_OPERATION;
 }
 
 }  // namespace
@@ -34,24 +28,26 @@ void got(const T& value) {
 #define REAL(name) reinterpret_cast<decltype(&(name))>(dlsym(RTLD_NEXT, #name))
 #define MAY_FAIL(name, parameters, ...) \
   extern "C" cl_int name parameters { return failing == #name ? CL_OUT_OF_RESOURCES : REAL(name)(__VA_ARGS__); }
-#define ANNOUNCED(Result, name, parameters, ...) \
-  extern "C" Result name parameters {            \
-    if (old_platform) got("a call of " #name);   \
-    return REAL(name)(__VA_ARGS__);              \
-  }
 
 MAY_FAIL(clFinish, (cl_command_queue a), a)
 MAY_FAIL(clRetainMemObject, (cl_mem a), a)
 MAY_FAIL(clWaitForEvents, (cl_uint a, const cl_event* b), a, b)
-MAY_FAIL(clGetDeviceInfo, (cl_device_id a, cl_uint b, size_t c, void* d, size_t* e), a, b, c, d, e)
+MAY_FAIL(clSetKernelArg, (cl_kernel a, cl_uint b, size_t c, const void* d), a, b, c, d)
+MAY_FAIL(clSetKernelArgSVMPointer, (cl_kernel a, cl_uint b, const void* c), a, b, c)
 MAY_FAIL(clGetContextInfo, (cl_context a, cl_uint b, size_t c, void* d, size_t* e), a, b, c, d, e)
+MAY_FAIL(clEnqueueUnmapMemObject, (cl_command_queue a, cl_mem b, void* c, cl_uint d, const cl_event* e, cl_event* f), a,
+         b, c, d, e, f)
+MAY_FAIL(clEnqueueMigrateMemObjects,
+         (cl_command_queue a, cl_uint b, const cl_mem* c, cl_ulong d, cl_uint e, const cl_event* f, cl_event* g), a, b,
+         c, d, e, f, g)
 MAY_FAIL(clGetProgramBuildInfo, (cl_program a, cl_device_id b, cl_uint c, size_t d, void* e, size_t* f), a, b, c, d, e,
          f)
-ANNOUNCED(cl_sampler, clCreateSamplerWithProperties, (cl_context a, const cl_ulong* b, cl_int* c), a, b, c)
-ANNOUNCED(cl_int, clEnqueueFillBuffer,
-          (cl_command_queue a, cl_mem b, const void* c, size_t d, size_t e, size_t f, cl_uint g, const cl_event* h,
-           cl_event* i),
-          a, b, c, d, e, f, g, h, i)
+
+extern "C" cl_int clGetDeviceInfo(cl_device_id device, cl_uint name, size_t size, void* value, size_t* needed) {
+  if (failing != "clGetDeviceInfo") return REAL(clGetDeviceInfo)(device, name, size, value, needed);
+  std::cout << "clGetDeviceInfo fails" << std::endl;
+  return CL_OUT_OF_RESOURCES;
+}
 
 extern "C" cl_int clGetPlatformInfo(cl_platform_id platform, cl_uint name, size_t size, void* value, size_t* needed) {
   const cl_int status = REAL(clGetPlatformInfo)(platform, name, size, value, needed);
@@ -63,6 +59,12 @@ extern "C" cl_int clGetPlatformInfo(cl_platform_id platform, cl_uint name, size_
 extern "C" cl_int clGetProgramInfo(cl_program program, cl_uint name, size_t size, void* value, size_t* needed) {
   if (failing == "clGetProgramInfo" && name != CL_PROGRAM_BINARIES) return CL_OUT_OF_RESOURCES;
   return REAL(clGetProgramInfo)(program, name, size, value, needed);
+}
+
+extern "C" cl_int clBuildProgram(cl_program program, cl_uint count, const cl_device_id* devices, const char* options,
+                                 void (*notify)(cl_program, void*), void* data) {
+  build_options = options != nullptr ? options : "";
+  return REAL(clBuildProgram)(program, count, devices, options, notify, data);
 }
 
 // Like some drivers, returns a program together with the error, so that the log can be read.
@@ -79,19 +81,49 @@ extern "C" cl_kernel clCloneKernel(cl_kernel, cl_int* status) {
   return nullptr;
 }
 
+extern "C" cl_mem clCreateBufferWithProperties(cl_context, const cl_ulong*, cl_ulong, size_t, void*, cl_int* status) {
+  *status = CL_OUT_OF_RESOURCES;
+  return nullptr;
+}
+
+extern "C" cl_sampler clCreateSamplerWithProperties(cl_context, const cl_ulong*, cl_int* status) {
+  *status = refuse_newer(__func__);
+  return nullptr;
+}
+
+extern "C" cl_int clEnqueueFillBuffer(cl_command_queue, cl_mem, const void*, size_t, size_t, size_t, cl_uint,
+                                      const cl_event*, cl_event*) {
+  return refuse_newer(__func__);
+}
+
+extern "C" void* clSVMAlloc(cl_context, cl_ulong, size_t size, cl_uint) {
+  ++svm_allocations;
+  return std::malloc(size);
+}
+
+extern "C" void clSVMFree(cl_context, void* memory) {
+  --svm_allocations;
+  std::free(memory);
+}
+
 extern "C" cl_int clEnqueueSVMMap(cl_command_queue queue, cl_bool, cl_map_flags, void*, size_t, cl_uint,
                                   const cl_event*, cl_event*) {
-  std::cout << "got a map, which fails, in " << cl::CommandQueue(queue, true).getInfo<CL_QUEUE_CONTEXT>().get() << '\n';
+  clRetainCommandQueue(queue);
+  queue_of_map = queue;
   return CL_OUT_OF_RESOURCES;
 }
 
-extern "C" void clSVMFree(cl_context, void*) { got("a call of clSVMFree"); }
-
 namespace {
 
+cl::Device first_device() {
+  std::vector<cl::Device> devices;
+  cl::Platform::get().getDevices(CL_DEVICE_TYPE_ALL, &devices);
+  return devices.at(0);
+}
+
 struct Setting {
-  cl::Context context{CL_DEVICE_TYPE_ALL};
-  cl::Device device = context.getInfo<CL_CONTEXT_DEVICES>().front();
+  cl::Device device = first_device();
+  cl::Context context{device};
   cl::CommandQueue queue{context, device};
   cl::Buffer buffer{context, CL_MEM_READ_WRITE, 16};
   cl::Program program{context, "kernel void k(int a) {}"};
@@ -99,155 +131,233 @@ struct Setting {
   cl_int status = CL_SUCCESS;
 
   cl::Kernel kernel() {
-    program.build();
+    if (program.build() != CL_SUCCESS) std::_Exit(broken);
     return {program, "k"};
   }
 };
 
-struct Finding {
-  const char* expected;
-  void (*show)(Setting&);
-};
-
-std::map<std::string, Finding> findings;
-
-#define FINDING(name, expected)                                                       \
-  void name(Setting& s);                                                              \
-  const bool name##_listed = findings.emplace(#name, Finding{expected, name}).second; \
-  void name(Setting& s)
-
-FINDING(version_query, "status -5, not a crash") {
-  failing = "clGetDeviceInfo";
-  const cl::CommandQueue queue(s.context, s.device, 0, &s.status);
-  got(s.status);
-}
-
-FINDING(sampler_call, "no call newer than OpenCL 1.1") {
-  old_platform = true;
-  const cl::Sampler sampler(s.context, CL_FALSE, CL_ADDRESS_NONE, CL_FILTER_NEAREST);
-}
-
-FINDING(too_new, "a refusal that names OpenCL 1.2") {
-  old_platform = true;
-  s.queue.enqueueFillBuffer(s.buffer, 0, 0, 4);
-}
-
-FINDING(default_language, "no language version that the device lacks") {
-  got(s.device.getInfo<CL_DEVICE_OPENCL_C_VERSION>());
-  got(cl::Program(s.context, "kernel void k() {}", true).getBuildInfo<CL_PROGRAM_BUILD_OPTIONS>(s.device));
-}
-
-FINDING(svm_allocator, "a map in the allocator's context, then a call of clSVMFree") {
-  std::cout << "the allocator's context is " << s.context.get() << '\n';
-  cl::SVMAllocator<int, cl::SVMTraitCoarse<>>(s.context).allocate(1);
-}
+std::string status_text(cl_int status) { return "status " + std::to_string(status); }
 
 #ifdef CL_HPP_ENABLE_EXCEPTIONS
+constexpr bool exceptions = true;
 
-FINDING(link_name, "a failure of clLinkProgram, with a log") { cl::linkProgram(s.program, s.program); }
-FINDING(migrate_name, "a failure of clEnqueueMigrateMemObjects") { s.queue.enqueueMigrateMemObjects({}, 0); }
-FINDING(unmap_name, "a failure of clEnqueueUnmapMemObject") { s.queue.enqueueUnmapMemObject(s.buffer, nullptr); }
-FINDING(svm_argument_name, "a failure of clSetKernelArgSVMPointer") { s.kernel().setArg(1, s.numbers.data()); }
-
-// Only later releases have this constructor.
-template <class Buffer, class Properties = std::vector<cl_mem_properties>>
-void make_empty_buffer_with_properties(const cl::Context& context) {
-  if constexpr (std::is_constructible_v<Buffer, cl::Context, Properties, cl_mem_flags, size_t>) {
-    const Buffer buffer(context, Properties(), CL_MEM_READ_WRITE, 0);
-  } else {
-    got("no such constructor");
-  }
-}
-
-FINDING(properties_name, "a failure of clCreateBufferWithProperties") {
-  make_empty_buffer_with_properties<cl::Buffer>(s.context);
-}
-
-FINDING(link_leak, "1 reference") {
+// The exception that is being handled.
+std::string failure() {
   try {
-    cl::linkProgram(s.program, s.program);
-  } catch (const cl::Error&) {
-    got(s.program.getInfo<CL_PROGRAM_REFERENCE_COUNT>());
-  }
-}
-
-FINDING(log_query, "a failure of clBuildProgram, status -11") {
-  failing = "clGetProgramBuildInfo";
-  cl::Program(s.context, "not OpenCL C").build();
-}
-
-FINDING(message, "a message that tells the code") {
-  failing = "clFinish";
-  try {
-    s.queue.finish();
+    throw;
+  } catch (const cl::BuildError& error) {
+    return error.what() + (" with a log, " + status_text(error.err()));
   } catch (const cl::Error& error) {
-    got(error.what());
+    return error.what() + (" without a log, " + status_text(error.err()));
+  }
+}
+#else
+constexpr bool exceptions = false;
+
+std::string failure() { throw; }
+#endif
+
+std::string seen(std::string (*check)(Setting&)) {
+  auto* const setting = new Setting;  // never destroyed, since calls may still be failing
+  if (setting->queue() == nullptr || setting->buffer() == nullptr || setting->program() == nullptr) std::_Exit(broken);
+  std::signal(SIGSEGV, SIG_DFL);  // some drivers catch it
+  try {
+    return check(*setting);
+  } catch (const std::exception&) {
+    return failure();
   }
 }
 
-#else
+// For a check that judges the calls made, however the wrapper reports their failure.
+template <class Action>
+void ignoring_failure(Action action) {
+  try {
+    action();
+  } catch (const std::exception& error) {
+    std::cout << "it throws " << error.what() << std::endl;
+  }
+}
 
-FINDING(uninitialised_answer, "a fixed value, such as 0") {
+// The name of the call in the exception that `action` throws.
+template <class Action>
+std::string call_named_by(Action action) {
+  needs(exceptions, "exceptions on");
+  try {
+    action();
+  } catch (const std::exception& error) {
+    return "a failure of " + std::string(error.what());
+  }
+  return "no exception";
+}
+
+// Compiles the header and `code`, and names `cause` if the compiler's errors hold it.
+std::string compiled(int target, int minimum, const std::string& code, const std::string& cause) {
+  const auto command = "echo '" + code + R"(' | LC_ALL=C c++ -x c++ -fsyntax-only -w -I "${WRAPPER_INCLUDE:-.}")" +
+                       " -include CL/opencl.hpp -DCL_HPP_TARGET_OPENCL_VERSION=" + std::to_string(target) +
+                       " -DCL_HPP_MINIMUM_OPENCL_VERSION=" + std::to_string(minimum) + " - 2>&1";
+  std::FILE* const compiler = popen(command.c_str(), "r");
+  if (compiler == nullptr) std::_Exit(broken);
+  const auto errors = read_all(compiler);
+  if (pclose(compiler) == 0) return "no error";
+  return holds(errors, cause) ? "an error about " + cause : errors;
+}
+
+CHECK(minimum_120, "no error", "an error about getContextPlatformVersion") {
+  return compiled(300, 120, "", "getContextPlatformVersion");
+}
+
+CHECK(target_110, "no error", "an error about clGetExtensionFunctionAddressForPlatform") {
+  return compiled(110, 110, "", "clGetExtensionFunctionAddressForPlatform");
+}
+
+CHECK(migrate_svm, "no error", "an error about static_cast") {
+  return compiled(300, 300, "void f(cl::CommandQueue q) { q.enqueueMigrateSVM(std::vector<void*>()); }", "static_cast");
+}
+
+CHECK(version_query, "no crash", "clGetDeviceInfo fails\ngot signal 11") {
+  failing = "clGetDeviceInfo";
+  ignoring_failure([&] { const cl::CommandQueue queue(s.context, s.device); });
+  return "no crash";
+}
+
+CHECK(sampler_call, "no newer call", "a call of clCreateSamplerWithProperties") {
+  old_platform = true;
+  ignoring_failure([&] { const cl::Sampler sampler(s.context, CL_FALSE, CL_ADDRESS_NONE, CL_FILTER_NEAREST); });
+  return newer_call;
+}
+
+CHECK(too_new, "no newer call", "a call of clEnqueueFillBuffer") {
+  old_platform = true;
+  ignoring_failure([&] { s.queue.enqueueFillBuffer(s.buffer, 0, 0, 4); });
+  return newer_call;
+}
+
+CHECK(default_language, "no request for OpenCL C 2.0", "got -cl-std=CL2.0") {
+  needs(holds(s.device.getInfo<CL_DEVICE_OPENCL_C_VERSION>(), "OpenCL C 1."), "a device without OpenCL C 2.0");
+  ignoring_failure([&] { const cl::Program program(s.context, "kernel void k() {}", true); });
+  return holds(build_options, "CL2.0") ? build_options : "no request for OpenCL C 2.0";
+}
+
+void allocate_with_failing_map(const Setting& s) {
+  cl_device_svm_capabilities capabilities = 0;
+  clGetDeviceInfo(s.device(), CL_DEVICE_SVM_CAPABILITIES, sizeof capabilities, &capabilities, nullptr);
+  needs(capabilities != 0, "shared virtual memory");
+  ignoring_failure([&] { cl::SVMAllocator<int, cl::SVMTraitCoarse<>>(s.context).allocate(1); });
+  if (queue_of_map == nullptr) std::_Exit(broken);
+}
+
+CHECK(svm_allocator_queue, "a map in the allocator's context", "a map in another context") {
+  allocate_with_failing_map(s);
+  const bool own = cl::CommandQueue(queue_of_map).getInfo<CL_QUEUE_CONTEXT>() == s.context;
+  return own ? "a map in the allocator's context" : "a map in another context";
+}
+
+CHECK(svm_allocator_leak, "allocations left: 0", "allocations left: 1") {
+  allocate_with_failing_map(s);
+  return "allocations left: " + std::to_string(svm_allocations);
+}
+
+CHECK(link_name, "a failure of clLinkProgram", "a failure of clCompileProgram") {
+  return call_named_by([&] { cl::linkProgram(s.program, s.program); });
+}
+
+CHECK(link_log, "with a log, status -17", "without a log, status -17") {
+  needs(exceptions, "exceptions on");
+  s.kernel();  // so that there is a log to read
+  cl::linkProgram(s.program, s.program);
+  return "no exception";
+}
+
+CHECK(link_leak, "references: 1", "references: 2") {
+  ignoring_failure([&] { cl::linkProgram(s.program, s.program); });
+  return "references: " + std::to_string(s.program.getInfo<CL_PROGRAM_REFERENCE_COUNT>());
+}
+
+CHECK(migrate_name, "a failure of clEnqueueMigrateMemObjects", "a failure of clEnqueueUnMapMemObject") {
+  failing = "clEnqueueMigrateMemObjects";
+  return call_named_by([&] { s.queue.enqueueMigrateMemObjects({s.buffer}, 0); });
+}
+
+CHECK(unmap_name, "a failure of clEnqueueUnmapMemObject", "a failure of clEnqueueUnMapMemObject") {
+  failing = "clEnqueueUnmapMemObject";
+  return call_named_by([&] { s.queue.enqueueUnmapMemObject(s.buffer, s.numbers.data()); });
+}
+
+CHECK(svm_argument_name, "a failure of clSetKernelArgSVMPointer", "a failure of clSetKernelArg") {
+  auto kernel = s.kernel();
+  failing = "clSetKernelArgSVMPointer";
+  return call_named_by([&] { kernel.setArg(0, s.numbers.data()); });
+}
+
+template <class Buffer, class Properties = std::vector<cl_mem_properties>>
+void make_buffer_with_properties(const cl::Context& context) {
+  constexpr bool offered = std::is_constructible_v<Buffer, cl::Context, Properties, cl_mem_flags, size_t>;
+  needs(offered, "a release whose Buffer takes properties");
+  if constexpr (offered) Buffer(context, Properties(), CL_MEM_READ_WRITE, 16);
+}
+
+CHECK(properties_name, "a failure of clCreateBufferWithProperties", "a failure of clCreateBuffer") {
+  return call_named_by([&] { make_buffer_with_properties<cl::Buffer>(s.context); });
+}
+
+CHECK(log_query, "status -11", "clGetProgramBuildInfo without a log, status -5") {
+  failing = "clGetProgramBuildInfo";
+  return status_text(cl::Program(s.context, "not OpenCL C").build());
+}
+
+CHECK(message, "a text that tells the code", "a failure of clFinish") {
+  failing = "clFinish";
+  const auto text = call_named_by([&] { s.queue.finish(); });
+  return holds(text, "-5") || holds(text, "OUT_OF_RESOURCES") ? "a text that tells the code" : text;
+}
+
+CHECK(uninitialised_answer, "got 0", "uninitialised memory") {
+  needs(!exceptions, "exceptions off");
   failing = "clGetContextInfo";
-  std::cout << std::hex;
-  got(s.context.getInfo<CL_CONTEXT_NUM_DEVICES>(&s.status));
+  const cl_uint answer = s.context.getInfo<CL_CONTEXT_NUM_DEVICES>(&s.status);
+  // GCC's pattern, and Clang's.
+  return answer == 0xFEFEFEFE || answer == 0xAAAAAAAA ? "uninitialised memory" : std::to_string(answer);
 }
 
-FINDING(copy_wait, "status -5") {
+CHECK(copy_wait, "status -5", "status 0") {
   failing = "clWaitForEvents";
-  got(cl::copy(s.queue, s.numbers.begin(), s.numbers.end(), s.buffer));
+  return status_text(cl::copy(s.queue, s.numbers.begin(), s.numbers.end(), s.buffer));
 }
 
-FINDING(functor_argument, "status -51, for an argument of the wrong size") {
+CHECK(functor_argument, "status -5", "status 0") {
   auto kernel = s.kernel();
   kernel.setArg(0, 1);
-  cl::KernelFunctor<cl_long> functor(kernel);
-  functor(cl::EnqueueArgs(s.queue, cl::NDRange(1)), 1, s.status);
+  failing = "clSetKernelArg";
+  cl::KernelFunctor<cl_int> functor(kernel);
+  functor(cl::EnqueueArgs(s.queue, cl::NDRange(1)), 2, s.status);
   s.queue.finish();
-  got(s.status);
+  return status_text(s.status);
 }
 
-FINDING(failed_clone, "some way to learn of status -5") { got(s.kernel().clone().get()); }
+CHECK(failed_clone, "status -5", "a null kernel and no status") {
+  return s.kernel().clone()() == nullptr ? "a null kernel and no status" : "a kernel";
+}
 
-FINDING(binary_sizes, "status -5") {
-  s.program.build();
+CHECK(binary_sizes, "status -5", "0 binaries, status 0") {
+  s.kernel();
   failing = "clGetProgramInfo";
-  got(s.program.getInfo<CL_PROGRAM_BINARIES>(&s.status).size());
-  got(s.status);
+  const auto binaries = s.program.getInfo<CL_PROGRAM_BINARIES>(&s.status);
+  return std::to_string(binaries.size()) + " binaries, " + status_text(s.status);
 }
 
-FINDING(link_context, "status -5") {
+CHECK(link_context, "status -5", "status -34") {
   failing = "clGetProgramInfo";
   cl::linkProgram(s.program, s.program, nullptr, nullptr, nullptr, &s.status);
-  got(s.status);
+  return status_text(s.status);
 }
 
-FINDING(failed_retain, "2 references") {
-  clRetainMemObject(s.buffer.get());
+CHECK(failed_retain, "references: 2", "references: 1") {
+  clRetainMemObject(s.buffer());
   failing = "clRetainMemObject";
-  got(cl::Buffer(s.buffer).getInfo<CL_MEM_SIZE>());
-  got(s.buffer.getInfo<CL_MEM_REFERENCE_COUNT>());
+  ignoring_failure([&] { return s.buffer; });
+  return "references: " + std::to_string(s.buffer.getInfo<CL_MEM_REFERENCE_COUNT>());
 }
-
-#endif
 
 }  // namespace
 
-int main(int count, char** words) {
-  const auto finding = findings.find(count == 2 ? words[1] : "");
-  if (finding == findings.end()) {
-    for (const auto& listed : findings) std::cout << listed.first << '\n';
-    return 2;
-  }
-  std::cout << "expected " << finding->second.expected << std::endl;
-  try {
-    Setting setting;
-    finding->second.show(setting);
-#ifdef CL_HPP_ENABLE_EXCEPTIONS
-  } catch (const cl::Error& error) {
-    got("a failure of " + std::string(error.what()) + ", status " + std::to_string(error.err()));
-#endif
-  } catch (const std::exception& error) {
-    got(error.what());
-  }
-}
+int main(int count, char** words) { return judge(count, words); }
