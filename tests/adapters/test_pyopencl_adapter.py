@@ -63,3 +63,35 @@ def test_a_traceback_keeps_no_object_alive(replies_to):
     )
     assert failed["failure"]["code"] == -11
     assert after == before
+
+
+def test_the_kernels_of_arrays_go_through_the_cache(replies_to, tmp_path):
+    _, _, filled = replies_to(
+        {"op": "create_queue", "id": 4, "context": 3, "device": 2, "properties": 0},
+        {"op": "create_buffer", "id": 5, "context": 3, "flags": 1, "size": 16},
+        {"op": "fill_buffer", "form": "range", "queue": 4, "buffer": 5, "pattern": "07000000", "offset": 0, "size": 16},
+    )
+    assert "value" in filled
+    assert list(tmp_path.glob("pyopencl/*/*/binary"))
+
+
+def test_a_mapping_is_reported_as_long_as_the_wrapper_made_it(replies_to):
+    *_, mapped = replies_to(
+        {"op": "create_queue", "id": 4, "context": 3, "device": 2, "properties": 0},
+        {"op": "svm_alloc", "id": 5, "context": 3, "flags": 1, "size": 256, "alignment": 0},
+        {"op": "svm_map", "id": 6, "queue": 4, "svm": 5, "flags": 1, "offset": 0, "size": 64},
+    )
+    # PyOpenCL 2022.3 ignores the size.
+    assert len(bytes.fromhex(mapped["value"])) == 256
+
+
+def test_the_host_pointer_is_asked_for(replies_to):
+    use_host_ptr = 8
+    query = {"function": "clGetMemObjectInfo", "name": "CL_MEM_HOST_PTR", "code": 0x1103, "type": "pointer"}
+    _, _, whole, part = replies_to(
+        {"op": "create_buffer", "id": 4, "context": 3, "flags": use_host_ptr, "size": 256, "data": "00" * 256},
+        {"op": "create_sub_buffer", "id": 5, "buffer": 4, "origin": 128, "size": 128},
+        {"op": "get_info", "object": 4, **query},
+        {"op": "get_info", "form": "named", "object": 5, **query},
+    )
+    assert part["value"] - whole["value"] == 128

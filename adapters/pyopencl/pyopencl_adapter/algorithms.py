@@ -12,7 +12,7 @@ operations = Operations()
 def on_device(request: Request) -> Any:
     from pyopencl.array import to_device
 
-    return call(to_device, request.queue_for_arrays(), np.array(request["numbers"], np.int32))
+    return call(to_device, request.object("queue"), np.array(request["numbers"], np.int32))
 
 
 @operations.add("reduce")

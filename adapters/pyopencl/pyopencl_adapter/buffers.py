@@ -28,7 +28,7 @@ def elements(request: Request, size: int) -> Any:
     """The part of the buffer that the request names, as an Array."""
     from pyopencl.array import Array
 
-    queue, buffer = request.queue_for_arrays(), request.object("buffer")
+    queue, buffer = request.object("queue"), request.object("buffer")
     return call(Array, queue, size // ELEMENT_SIZE, np.int32, data=buffer, offset=request["offset"])
 
 

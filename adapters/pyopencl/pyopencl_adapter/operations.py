@@ -79,12 +79,6 @@ class Request:
         aligned[:] = data
         return aligned
 
-    def queue_for_arrays(self) -> Any:
-        """The queue, with PyOpenCL's cache off for the kernels of arrays: it defeats the driver's much faster one."""
-        queue = self.object("queue")
-        call(getattr, queue, "context").cache_dir = False
-        return queue
-
     def keep(self, made: Any) -> None:
         self.session.objects[self["id"]] = made
 

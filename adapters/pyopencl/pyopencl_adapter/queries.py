@@ -3,6 +3,7 @@
 import functools
 from typing import Any
 
+import numpy as np
 import pyopencl as cl
 
 from .operations import Operations, Request, Unsupported, call
@@ -36,8 +37,6 @@ def constant_names(function: str) -> dict[int, str]:
 
 
 def constant_name(request: Request) -> str:
-    if request["name"] == "CL_MEM_HOST_PTR":
-        raise Unsupported("host memory is given as an array, never as an address")
     name = constant_names(request["function"]).get(request["code"])
     if name is None:
         raise Unsupported(f"no constant for {request['name']}")
@@ -46,6 +45,11 @@ def constant_name(request: Request) -> str:
 
 def address(found: Any) -> Any:
     return 0 if found is None else call(getattr, found, "int_ptr")
+
+
+def host_pointer(request: Request) -> Any:
+    """PyOpenCL answers this query only as an array over the host memory."""
+    return call(request.object("object").get_host_array, (1,), np.uint8).ctypes.data
 
 
 def context_properties(pairs: list[tuple[int, Any]]) -> list[int]:
@@ -73,6 +77,8 @@ def report(request: Request, found: Any) -> Any:
 
 @operations.add("get_info")
 def get_info(request: Request) -> Any:
+    if request["name"] == "CL_MEM_HOST_PTR":
+        return host_pointer(request)
     constants, method = GETTERS[request["function"]]
     arguments = [getattr(constants, constant_name(request))]
     match method:
@@ -87,6 +93,8 @@ def get_info(request: Request) -> Any:
 
 @operations.add("get_info", "named")
 def get_attribute(request: Request) -> Any:
+    if request["name"] == "CL_MEM_HOST_PTR":
+        return host_pointer(request)
     _, method = GETTERS[request["function"]]
     if method in ("get_build_info", "get_arg_info", "get_work_group_info"):
         raise Unsupported("a query that takes a device or an index has no attribute")

@@ -67,7 +67,7 @@ def svm_map(request: Request) -> Any:
         mapped = call(requested_region(request).map, queue, **arguments)
     request.keep(Mapping(mapped.array, mapped))
     request.keep_event(mapped.event)
-    return mapped.array[:size].tobytes().hex()
+    return mapped.array.tobytes().hex()
 
 
 @operations.add("svm_migrate")
