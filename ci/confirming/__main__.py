@@ -1,0 +1,123 @@
+"""Build and run the stand-alone programs that confirm the known findings."""
+
+import argparse
+import fnmatch
+import signal
+import sys
+import textwrap
+from collections import Counter
+
+from clcompat import configuration, options, processes, streams
+from clcompat.devices import capabilities, discovery
+from clcompat.devices.device import Device
+from clcompat.wrappers import catalog
+from clcompat.wrappers.wrapper import Wrapper
+from clcompat_reports.errors import UserError
+from clcompat_reports.names import unknown_name
+from clcompat_reports.text import count, printable, shorten
+from confirming import records
+from confirming.program import Program
+from confirming.records import Finding
+from confirming.verdicts import State, confirm
+
+JOBS = 2
+# By the control's time for the tests that all of them pass. Other drivers come last.
+CHEAPEST_FIRST = ("oclgrind", "pocl", "intel", "rusticl", "clover")
+
+
+def parse_arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(
+        prog="ci/confirm",
+        description=__doc__,
+        epilog="Exit status: 0 all that could run was confirmed; 1 a finding did not show, a check is broken or "
+        "missing, or no finding names a check; 2 nothing ran.",
+    )
+    parser.add_argument("globs", nargs="*", metavar="GLOB", help="only the findings with these ids")
+    parser.add_argument(
+        "--timeout",
+        type=options.seconds,
+        default=120,
+        metavar="SECONDS",
+        help="how long one check may take (default: %(default)s)",
+    )
+    options.add_configuration(parser)
+    return parser.parse_intermixed_args()
+
+
+def read_findings(wrappers: dict[str, Wrapper]) -> list[Finding]:
+    files = {wrapper.manifest.name: wrapper.folder / "findings.toml" for wrapper in wrappers.values()}
+    findings = [finding for owner, path in files.items() if path.exists() for finding in records.read(path, owner)]
+    for finding in findings:
+        for adapter, _ in finding.checks:
+            if adapter not in files:
+                raise UserError(f"{finding.id}: {unknown_name('adapter', adapter, files)}")
+    return findings
+
+
+def select(findings: list[Finding], globs: list[str]) -> list[Finding]:
+    ids = [finding.id for finding in findings]
+    for glob in globs:
+        if not fnmatch.filter(ids, glob):
+            raise unknown_name("finding", glob, ids)
+    return [finding for finding in findings if any(fnmatch.fnmatchcase(finding.id, glob) for glob in globs or ["*"])]
+
+
+def find_devices(configured: configuration.Configuration) -> list[Device]:
+    """The first of each driver, which is the one that a program uses."""
+    devices, problems = discovery.choose(configured, [])
+    if missing := [problem for problem in problems if problem.gates]:
+        raise discovery.no_device(missing)
+
+    def cost(device: Device) -> tuple[int, str]:
+        family = capabilities.describe(device).driver
+        return (*CHEAPEST_FIRST, family).index(family), device.id
+
+    return sorted({device.driver.name: device for device in reversed(devices)}.values(), key=cost)
+
+
+def run(args: argparse.Namespace) -> int:
+    configured = configuration.load(args)
+    wrappers = catalog.load(configured)
+    findings = read_findings(wrappers)
+    chosen = select(findings, args.globs)
+    devices = find_devices(configured)
+
+    needed = {adapter for finding in chosen for adapter, _ in finding.checks}
+    if not args.globs:
+        needed |= {wrapper.manifest.name for wrapper in wrappers.values() if (wrapper.folder / "findings").exists()}
+    wanted = {name: wrapper for name, wrapper in wrappers.items() if wrapper.manifest.name in needed}
+    programs = [Program(column, args.timeout) for column in (catalog.choose(wanted, ["*"])[0] if wanted else [])]
+    processes.in_parallel(lambda program: program.prepare(devices[0]), programs, JOBS)
+
+    def report(finding: Finding) -> State:
+        verdict = confirm(finding, programs, devices)
+        lines = [f"{finding.id}: {verdict.state.value} ({verdict.note})"]
+        lines += filter(None, [textwrap.indent(shorten(verdict.output, 4000), "    ")])
+        sys.stdout.write(printable("\n".join(lines)) + "\n")
+        return verdict.state
+
+    states = Counter(processes.in_parallel(report, chosen, JOBS))
+    listed = {(program.column.manifest.name, check) for program in programs for check in program.checks}
+    unnamed = sorted(listed - {check for finding in findings for check in finding.checks})
+    for adapter, check in unnamed:
+        print(f"{adapter}:{check}: NO FINDING names this check")
+    totals = ", ".join(f"{states[state]} {state.value.lower()}" for state in State)
+    print(f"{count(len(chosen), 'finding')}: {totals}. {count(len(unnamed), 'check')} without a finding.")
+    if unnamed or states[State.NOT_SHOWN] or states[State.BROKEN]:
+        return 1
+    return 0 if states[State.CONFIRMED] else 2
+
+
+def main() -> int:
+    streams.protect()
+    try:
+        return run(parse_arguments())
+    except UserError as error:
+        print(f"ci/confirm: {error}", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        return 128 + signal.SIGINT
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,89 @@
+"""The confirming program of one column: building it, and running one check on one device."""
+
+import sys
+import tempfile
+import time
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from clcompat import processes
+from clcompat.adapter import Adapter, AdapterError
+from clcompat.devices.device import Device
+from clcompat.wrappers import building, manifest
+from clcompat.wrappers.wrapper import Wrapper
+from clcompat_reports.errors import UserError
+
+LISTED = 2
+MOST_OUTPUT = 1 << 16
+
+
+@dataclass(frozen=True)
+class Ending:
+    status: int
+    how: str
+    output: str
+
+
+@dataclass
+class Program:
+    column: Wrapper
+    timeout: float
+    version: str | None = None
+    checks: list[str] = field(default_factory=list)
+    defect: str = ""  # Why it cannot be used.
+
+    def prepare(self, device: Device) -> None:
+        """Learns the wrapper's version and the program's checks, or else the defect."""
+        try:
+            building.prepare(self.column)
+            environment = processes.extended(device.environment(), self.column.environment)
+            with Adapter(self.column.command, environment, self.timeout) as adapter:
+                self.version = str(adapter.greeting.get("version", ""))
+            self._built = _program_of(self.column)
+            announcement = f"Building the confirming program for {self.column.name}"
+            building.prepare(self._built, lambda _: print(announcement, file=sys.stderr))
+        except AdapterError as error:
+            self.defect = f"the adapter {error}"
+        except UserError as error:
+            self.defect = str(error)
+        else:
+            listing = self.run(device)
+            if listing.status == LISTED:
+                # Lines of several words are a usage note, or come from the language's runtime.
+                self.checks = [line.strip() for line in listing.output.splitlines() if len(line.split()) == 1]
+            else:
+                self.defect = f"asked for its checks, the program {listing.how}\n{listing.output}"
+
+    def run(self, device: Device, *check: str) -> Ending:
+        with (
+            tempfile.TemporaryDirectory(prefix="clcompat-", ignore_cleanup_errors=True) as scratch,
+            tempfile.TemporaryFile() as output,
+        ):
+            own = {name: value.replace("{scratch}", scratch) for name, value in self._built.environment.items()}
+            environment = processes.extended(device.environment(), {"TMPDIR": scratch} | own)
+            environment |= processes.private_caches(Path(scratch))
+            # Checks crash on purpose, and a crash may leave files in the working folder.
+            command = ["env", f"--chdir={scratch}", *self._built.command, *check]
+            deadline = time.monotonic() + self.timeout
+            status = processes.end(processes.spawn(command, environment, output), self.timeout)
+            late = status < 0 and time.monotonic() >= deadline
+            output.seek(0)
+            return Ending(
+                status,
+                f"was stopped after {self.timeout:g} s" if late else processes.describe_exit(status),
+                output.read(MOST_OUTPUT).decode(errors="replace").strip(),
+            )
+
+
+def _program_of(column: Wrapper) -> Wrapper:
+    """program.toml is an adapter's manifest, filled in with the column's name and settings."""
+    folder = column.folder / "findings"
+    described = manifest.read(folder / "program.toml")
+    return replace(
+        column,
+        name=f"{column.name}-findings",
+        manifest=described,
+        folder=folder,
+        variant=column.variant or manifest.Variant(column.adapter),
+        user_settings=dict(zip(column.settings, column.fill(list(column.settings.values())), strict=True)),
+    )
