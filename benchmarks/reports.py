@@ -18,6 +18,7 @@ import msgspec
 from selenium import webdriver
 
 from clcompat_reports.model import Cell, Device, Outcome, Part, Result, Rule, Run, Shard, Test, Wrapper
+from clcompat_reports.symptom import Kind, Symptom
 
 WRAPPERS, DEVICES, SUITES, SHARDS = 12, 7, 14, 4
 # Each step runs in the page, and is timed until the frame after it has been drawn.
@@ -57,6 +58,7 @@ def generate(size: int) -> list[Run]:
     for index in range(SHARDS):
         shard = Shard(index + 1, SHARDS)
         part = Part(date="2000-01-01", system="", clcompat="", wrappers=wrapper_ids, devices=device_ids, shard=shard)
+        part.tests = [test.id for test in tests[index::SHARDS]]
         results = [_result(chance, test, cell) for test in tests[index::SHARDS] for cell in cells]
         run = Run(parts=[part], devices=devices, wrappers=wrappers, cells=cells, rules=rules, tests=tests)
         runs.append(msgspec.structs.replace(run, complete=True, results=results))
@@ -74,7 +76,8 @@ def _result(chance: random.Random, test: Test, cell: Cell) -> Result:
         result.message = (
             f"expected {chance.getrandbits(32)} in the buffer after the write, got {chance.getrandbits(32)}"
         )
-        result.cause = result.signature = "wrong contents"
+        kind: Kind = "wrong_data" if outcome == "fail" else "crash"
+        result.symptoms = [Symptom(kind, "read_buffer", expected="0x00 at byte 0", got=f"{chance.getrandbits(8):#x}")]
         result.calls = [f"clEnqueueWriteBuffer(size={chance.getrandbits(24)}, offset=0) = CL_SUCCESS" for _ in range(8)]
     return result
 

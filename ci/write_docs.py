@@ -6,18 +6,16 @@ import sys
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache
-from pathlib import Path
 
-from clcompat import home, rules
-from clcompat_reports.baseline_file import read_baseline
-from clcompat_reports.gate import judge
-from clcompat_reports.merge import merge
-from clcompat_reports.model import FAILURES, Result, Run
-from clcompat_reports.policy_choice import read_policy
-from clcompat_reports.results_file import read_run
-from clcompat_reports.verdicts import Judge
+import published
 
-DOCS = Path(__file__).resolve().parents[1] / "docs"
+from clcompat import rules
+from clcompat.wrappers import findings
+from clcompat_reports.gate import Finding, Judgement, judge
+from clcompat_reports.model import Blame, Result
+from clcompat_reports.policy import Policy
+from clcompat_reports.render import wording
+
 GENERATED = re.compile(r"(<!-- ci/write_docs.py: (\w+) -->\n).*?(<!-- end -->)", re.DOTALL)
 
 
@@ -31,22 +29,11 @@ def plain(text: str) -> str:
 
 
 @cache
-def published() -> Run:
-    """The results in docs/results, under today's baseline."""
-    run = merge([(path, read_run(path)) for path in sorted((DOCS / "results").glob("*.json.gz"))])
-    run.policy = read_policy("shipped", home.baselines())
-    return judge(run).run
-
-
-@cache
-def explained() -> dict[str, list[Result]]:
-    """The published failures, by the reason that the baseline gives for them."""
-    rulings = Judge(published())
-    by_reason = defaultdict(list)
-    for result in published().results:
-        if result.outcome in FAILURES and (ruling := rulings.rule_on(result)) and ruling.entry:
-            by_reason[ruling.entry.reason].append(result)
-    return by_reason
+def judged() -> Judgement:
+    """The published results, under today's records."""
+    run = published.run()
+    run.policy = Policy(baseline="shipped", shipped=findings.load())
+    return judge(run)
 
 
 def contract() -> Iterator[str]:
@@ -60,45 +47,71 @@ def unreachable() -> Iterator[str]:
     yield from table(["Id", "Why it has no case"], rows)
 
 
+def counts() -> Iterator[str]:
+    def row(name: str, listed: list[Finding]) -> list[str]:
+        required = [finding for finding in listed if finding.level == "required"]
+        documented = sum(bool(finding.documented) for finding in listed)
+        numbers = len(listed), len(required), sum(bool(finding.needs) for finding in required), documented
+        return [name, *map(str, numbers)]
+
+    rows = [row(title, listed) for title, listed in by_wrapper()]
+    rows.append(row("**All wrappers**", [finding for _, listed in by_wrapper() for finding in listed]))
+    rows.append(row("**Drivers**", of_family("driver")))
+    yield from table(["", "Findings", "Required", "Of those, only under simulation", "Documented"], rows)
+
+
+def of_family(name: str) -> list[Finding]:
+    listed = (finding for finding in judged().findings if finding.id.partition("/")[0] == name)
+    return sorted(listed, key=lambda finding: (finding.level != "required", bool(finding.needs), finding.id))
+
+
+def by_wrapper() -> Iterator[tuple[str, list[Finding]]]:
+    for wrapper in judged().run.wrappers:
+        if listed := of_family(wrapper.id):
+            yield wrapper.title, listed
+
+
+def findings_table(listed: list[Finding]) -> Iterator[str]:
+    def row(finding: Finding) -> list[str]:
+        record = finding.record
+        assert record
+        facts = "; ".join(wording.facts(finding, judged().run)[1:]) or "required"
+        seen = record.drivers if record.blame == "driver" else [label.partition(" ")[2] for label in record.adapters]
+        fixed = record.fixed_in if record.blame == "driver" else [label.partition(" ")[2] for label in record.fixed_in]
+        versions = ", ".join(dict.fromkeys(seen)) + f"; fixed in {', '.join(dict.fromkeys(fixed))}" * bool(fixed)
+        says = plain(record.says) + (f". {plain(record.documented)}" if record.documented else "")
+        return [f"`{record.id.partition('/')[2]}`", says, plain(facts), versions, f"`{finding.results[0].test}`"]
+
+    yield from table(["Id", "Cause", "Notes", "Seen in", "One test"], map(row, listed))
+
+
 def wrapper_findings() -> Iterator[str]:
-    run, rulings = published(), Judge(published())
-    wrappers, versions = {wrapper.id: wrapper for wrapper in run.wrappers}, run.versions()
-    for path in home.baselines():
-        rows = []
-        for reason in dict.fromkeys(entry.reason for entry in read_baseline(path).known if entry.accuses_wrappers):
-            if results := [each for each in explained()[reason] if (each.wrapper + "-").startswith(path.stem + "-")]:
-                first = min(results, key=lambda result: (rulings.level(result) != "required", result.device != "pocl"))
-                seen = {versions[each.wrapper, each.device] for each in results}
-                rows.append([plain(reason), rulings.level(first), ", ".join(sorted(seen)), f"`{first.test}`"])
-        if rows:
-            yield f"### {wrappers[path.stem].title}\n"
-            rows.sort(key=lambda row: row[1] != "required")
-            yield from table(["Cause", "Level", "Versions", "One test"], rows)
-            yield ""
+    for title, listed in by_wrapper():
+        yield f"### {title}\n"
+        yield from findings_table(listed)
+        yield ""
 
 
 def driver_findings() -> Iterator[str]:
-    rows = []
-    for reason in dict.fromkeys(entry.reason for entry in published().policy.known if not entry.accuses_wrappers):
-        if results := explained()[reason]:
-            devices = sorted({result.device for result in results})
-            rows.append([plain(reason), ", ".join(devices), f"`{results[0].test}`"])
-    yield from table(["Cause", "Seen on", "One test"], rows)
+    yield from findings_table(of_family("driver"))
 
 
 def matrix() -> Iterator[str]:
-    run = published()
+    run = judged().run
     by_cell = defaultdict(list)
     for result in run.results:
         by_cell[result.wrapper, result.device].append(result)
-    reasons = {result.key: reason for reason, results in explained().items() for result in results}
+    causes = defaultdict(set)
+    for finding in judged().findings:
+        for result in finding.results + finding.echoes:
+            causes[result.wrapper, result.device, finding.blame].add(finding.id)
 
-    def cell(results: list[Result], culprit: str) -> str:
+    def cell(results: list[Result], culprit: Blame) -> str:
         if not results:
             return "not run"
         own = [result for result in results if result.blame == culprit]
-        causes = {reasons.get(result.key, result.cause) for result in own}
-        return f"{sum(result.outcome == 'pass' for result in results):,} / {len(own)} ({len(causes)})"
+        ids = causes[results[0].wrapper, results[0].device, culprit]
+        return f"{sum(result.outcome == 'pass' for result in results):,} / {len(own)} ({len(ids)})"
 
     rows = (
         [f"`{wrapper.id}` {wrapper.version}"]
@@ -109,7 +122,7 @@ def matrix() -> Iterator[str]:
 
 
 TABLES: dict[str, Callable[[], Iterator[str]]] = {
-    write.__name__: write for write in (contract, unreachable, wrapper_findings, driver_findings, matrix)
+    write.__name__: write for write in (contract, unreachable, counts, wrapper_findings, driver_findings, matrix)
 }
 
 
@@ -118,7 +131,7 @@ def main() -> int:
     parser.add_argument("--check", action="store_true", help="write nothing, and fail if a page is out of date")
     check = parser.parse_args().check
     stale = False
-    for page in sorted(DOCS.glob("*.md")):
+    for page in sorted(published.DOCS.glob("*.md")):
         old = page.read_text()
         new = GENERATED.sub(lambda found: f"{found[1]}\n" + "\n".join(TABLES[found[2]]()) + f"\n\n{found[3]}", old)
         if new != old and check:

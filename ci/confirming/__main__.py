@@ -11,6 +11,7 @@ from clcompat import configuration, options, processes, streams
 from clcompat.devices import capabilities, discovery
 from clcompat.devices.device import Device
 from clcompat.wrappers import catalog
+from clcompat.wrappers.findings import FILE_NAME
 from clcompat.wrappers.wrapper import Wrapper
 from clcompat_reports.errors import UserError
 from clcompat_reports.names import unknown_name
@@ -45,7 +46,7 @@ def parse_arguments() -> argparse.Namespace:
 
 
 def read_findings(wrappers: dict[str, Wrapper]) -> list[Finding]:
-    files = {wrapper.manifest.name: wrapper.folder / "findings.toml" for wrapper in wrappers.values()}
+    files = {wrapper.manifest.name: wrapper.folder / FILE_NAME for wrapper in wrappers.values()}
     findings = [finding for owner, path in files.items() if path.exists() for finding in records.read(path, owner)]
     for finding in findings:
         for adapter, _ in finding.checks:

@@ -45,9 +45,11 @@ def _try(check: str, finding: Finding, programs: Sequence[Program], devices: Seq
     if not any(program.defect or check in program.checks for program in programs):
         return Verdict(State.BROKEN, f"the program has no check {check}")
     programs = [program for program in programs if _seen_through(finding, program)]
-    devices = [device for device in devices if _among(capabilities.describe(device).driver_label, finding.drivers)]
+    devices = [
+        device for device in devices if _among(capabilities.describe(device).driver_label, finding.record.drivers)
+    ]
     if not (programs and devices):
-        absent = finding.drivers if programs else finding.adapters
+        absent = finding.record.drivers if programs else finding.record.adapters
         return Verdict(State.NOT_RUN, f"no {' or '.join(dict.fromkeys(absent))} here")
     failures = [Verdict(State.BROKEN, each.column.name, each.defect) for each in programs if each.defect]
     for device in devices:
@@ -65,13 +67,13 @@ def _try(check: str, finding: Finding, programs: Sequence[Program], devices: Seq
 def _seen_through(finding: Finding, program: Program) -> bool:
     """The control's version is clcompat's, and a program borrowed from another adapter has none on record."""
     described = program.column.manifest
-    names = [entry.partition(" ")[0] for entry in finding.adapters]
+    names = [entry.partition(" ")[0] for entry in finding.record.adapters]
     family = [described.name, *(variant.name for variant in described.variants)]
     if described.control or not any(_among(name, names) for name in family):
         return True
     if program.version is None:  # Its adapter is broken, which must not pass for "another version".
         return _among(program.column.adapter, names)
-    return _among(f"{program.column.adapter} {program.version}", finding.adapters)
+    return _among(f"{program.column.adapter} {program.version}", finding.record.adapters)
 
 
 def _among(label: str, recorded: Sequence[str]) -> bool:

@@ -1,8 +1,5 @@
 #include "api/attempt.hpp"
 
-#include <fmt/format.h>
-#include <gtest/gtest.h>
-
 #include "opencl/statuses.hpp"
 #include "runner/trial.hpp"
 
@@ -35,21 +32,38 @@ std::ostream& operator<<(std::ostream& out, const Attempt& attempt) {
   return out;
 }
 
+Symptom Failure::symptom(const std::string& expected) const {
+  const auto without_code = type == "compiler" ? "a compile error" : type + " without an OpenCL code";
+  return {expected == "success" ? Symptom::Kind::refused : Symptom::Kind::wrong_status,
+          expected,
+          code ? status_name(*code) : without_code,
+          "",
+          where,
+          call};
+}
+
+Symptom Attempt::symptom(const std::string& expected) const {
+  return failure ? failure->symptom(expected) : Symptom{Symptom::Kind::accepted, expected, "success", "", where};
+}
+
 Failure Attempt::failed() const {
-  if (!failure) ADD_FAILURE() << "Expected: fails\n  Actual: " << *this;
-  return failure.value_or(Failure{});
+  if (failure) return *failure;
+  fail_with(symptom("a failure"));
+  throw Stopped{};
 }
 
 Attempt attempt(const Action& action) {
   const auto earlier_calls = trial().calls.size();
   const auto earlier_warnings = trial().warnings.size();
   const auto earlier_values = trial().values.size();
+  const auto earlier_operations = trial().history.size();
   Attempt result;
   try {
     action();
   } catch (const Failure& failure) {
     result.failure = failure;
   }
+  result.where = result.failure ? result.failure->where : trial().history.likeliest_after(earlier_operations);
   result.calls = Calls(after(trial().calls, earlier_calls));
   result.warnings = after(trial().warnings, earlier_warnings);
   result.values = after(trial().values, earlier_values);
@@ -82,15 +96,12 @@ void with_form(const std::string& operation, const std::string& form, const Acti
 
 std::string form_of(const std::string& operation) { return trial().form_of(operation); }
 
-void skip(Lack lack, const std::string& reason) { throw Skipped{lack, reason}; }
+void skip(Lack lack, const std::string& reason) { throw Skipped{lack, reason, lack == Lack::wrapper}; }
 void note(const std::string& text) { trial().note = text; }
 void because(const std::string& cause) { trial().cause = cause; }
 
 void expect_none(const std::vector<std::string>& problems, const std::string& expected) {
-  if (problems.empty()) return;
-  because(problems.front());
-  ADD_FAILURE() << fmt::format("Expected: {}\n  Actual: {}", expected, fmt::join(problems, ";\n          "));
-  because("");
+  for (const auto& problem : problems) fail_with({Symptom::Kind::other, expected, problem});
 }
 
 }  // namespace clcompat

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "api/calls.hpp"
+#include "api/symptom.hpp"
 #include "runner/endings.hpp"
 
 namespace clcompat {
@@ -24,11 +25,14 @@ struct Failure {
   std::string log{};
   nlohmann::json log_entries{};  // null unless the wrapper gives the log as a list
   nlohmann::json value{};
+  Whereabouts where{};
+  std::string call{};  // the OpenCL call whose error it is, if one was seen
 
   // All that a user could read of it.
   [[nodiscard]] std::string text() const { return type + " " + routine + " " + message + " " + log; }
   // The wrapper returns status codes, which by design carry nothing else.
   [[nodiscard]] bool is_bare_status() const { return type == "status" && message.empty(); }
+  [[nodiscard]] Symptom symptom(const std::string& expected) const;
 };
 
 struct Attempt {
@@ -36,9 +40,11 @@ struct Attempt {
   std::vector<std::string> warnings;
   std::vector<nlohmann::json> values;  // of each operation that succeeded
   Calls calls;                         // none where the loader ignores layers
+  Whereabouts where{};
 
-  // The failure. If there was none, a failed check and an empty one.
+  // The failure. If there was none, the case fails and ends.
   [[nodiscard]] Failure failed() const;
+  [[nodiscard]] Symptom symptom(const std::string& expected) const;
 };
 
 std::ostream& operator<<(std::ostream& out, const Failure& failure);
@@ -60,7 +66,7 @@ std::string form_of(const std::string& operation);
 void note(const std::string& text);
 // Names the cause of the failures that follow. Points of a sweep with one cause become one finding.
 void because(const std::string& cause);
-// Fails the case unless `problems` is empty, with the first as the cause.
+// Fails the case for each of the problems. The checks of contract.hpp say more, where one fits.
 void expect_none(const std::vector<std::string>& problems, const std::string& expected);
 
 }  // namespace clcompat

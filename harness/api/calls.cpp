@@ -1,7 +1,6 @@
 #include "api/calls.hpp"
 
 #include <fmt/format.h>
-#include <gtest/gtest.h>
 
 #include <algorithm>
 #include <array>
@@ -11,6 +10,8 @@
 
 #include "opencl/queries.hpp"
 #include "protocol/hex.hpp"
+#include "runner/endings.hpp"
+#include "runner/history.hpp"
 
 namespace clcompat {
 namespace {
@@ -53,12 +54,13 @@ class Ledger {
   explicit Ledger(const std::vector<Call>& calls) {
     for (const auto& call : calls) enter(call);
     for (const auto& [handle, account] : accounts_) close(account);
-    for (auto* list : {&leaks, &over_releases}) std::ranges::sort(*list);
+    std::ranges::stable_sort(faults, {}, [](const Symptom& fault) {
+      return std::tuple(fault.kind != Symptom::Kind::use_after_release, fault.kind == Symptom::Kind::leak,
+                        fault.subject);
+    });
   }
 
-  Sentences leaks;
-  Sentences over_releases;
-  Sentences uses_after_release;
+  std::vector<Symptom> faults;
 
  private:
   struct Account {
@@ -74,8 +76,7 @@ class Ledger {
       if (found == accounts_.end() || is_release(call)) continue;
       const auto& account = found->second;
       if (!account.maker.empty() && account.references <= 0 && !account.borrowed) {
-        uses_after_release.push_back(
-            fmt::format("{} gets the result of {} after its last release", call.name, account.maker));
+        add(Symptom::Kind::use_after_release, account, "no use after the last release", "a use in " + call.name);
       }
     }
     if (const auto handle = handle_answered(call); handle && accounts_.contains(*handle))
@@ -94,14 +95,31 @@ class Ledger {
   }
 
   void close(const Account& account) {
-    const auto object =
-        account.maker.empty() ? "an older object, last in " + account.last_change : "the result of " + account.maker;
-    if (account.references > 0) leaks.push_back("a reference is never released: " + object);
-    if (account.references < 0) over_releases.push_back("released once too often: " + object);
+    if (account.references == 0) return;
+    const bool leaks = account.references > 0;
+    add(leaks ? Symptom::Kind::leak : Symptom::Kind::over_release, account, "one release of each reference",
+        fmt::format("{} too {}", std::abs(account.references), leaks ? "few" : "many"));
+  }
+
+  void add(Symptom::Kind kind, const Account& account, const std::string& expected, const std::string& got) {
+    const bool older = account.maker.empty();
+    faults.push_back(
+        {.kind = kind,
+         .expected = expected,
+         .got = got,
+         .subject = older ? "an older object, last in " + account.last_change : "the result of " + account.maker,
+         .facts = {{"call", older ? account.last_change : account.maker}}});
   }
 
   std::map<std::uint64_t, Account> accounts_;
 };
+
+Sentences in_sentences(const std::vector<Symptom>& faults) {
+  Sentences sentences;
+  for (const auto& fault : faults)
+    sentences.push_back(fmt::format("{}: {}, not {}", fault.subject, fault.got, fault.expected));
+  return sentences;
+}
 
 }  // namespace
 
@@ -118,8 +136,12 @@ std::vector<Call> Calls::named(const std::string& name) const {
 nlohmann::json Calls::sent_to(const std::string& name) const {
   const auto found = named(name);
   if (!found.empty()) return found.back().args;
-  ADD_FAILURE() << "Expected: a call of " << name << "\n  Actual: none";
-  return nlohmann::json::object();
+  fail_with({.kind = Symptom::Kind::wrong_call,
+             .expected = "a call",
+             .got = "none",
+             .subject = name,
+             .facts = {{"call", name}, {"count", 1}}});
+  throw Stopped{};
 }
 
 std::optional<int> Calls::first_failure() const {
@@ -140,17 +162,16 @@ Sentences Calls::newer_than_profile() const {
   return {found.begin(), found.end()};
 }
 
-Sentences Calls::leaks() const { return Ledger(calls_).leaks; }
-Sentences Calls::over_releases() const { return Ledger(calls_).over_releases; }
-Sentences Calls::uses_after_release() const { return Ledger(calls_).uses_after_release; }
-
-Sentences Calls::imbalances() const {
-  const Ledger ledger(calls_);
-  Sentences all;
-  for (const auto* list : {&ledger.uses_after_release, &ledger.over_releases, &ledger.leaks}) {
-    all.insert(all.end(), list->begin(), list->end());
-  }
-  return all;
+std::vector<Symptom> Calls::reference_faults(std::optional<Symptom::Kind> only) const {
+  auto faults = Ledger(calls_).faults;
+  std::erase_if(faults, [&](const Symptom& fault) { return fault.kind != only.value_or(fault.kind); });
+  for (auto& fault : faults) fault.where.when = injected_in(calls_);
+  return faults;
 }
+
+Sentences Calls::leaks() const { return in_sentences(reference_faults(Symptom::Kind::leak)); }
+Sentences Calls::over_releases() const { return in_sentences(reference_faults(Symptom::Kind::over_release)); }
+Sentences Calls::uses_after_release() const { return in_sentences(reference_faults(Symptom::Kind::use_after_release)); }
+Sentences Calls::imbalances() const { return in_sentences(reference_faults()); }
 
 }  // namespace clcompat

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "api/symptom.hpp"
 #include "layer/remote.hpp"
 
 namespace clcompat {
@@ -23,12 +24,15 @@ class Calls {
 
   [[nodiscard]] const std::vector<Call>& all() const { return calls_; }
   [[nodiscard]] std::vector<Call> named(const std::string& name) const;
-  // The arguments of the last call of this name. An empty object, and a failed check, if there is none.
+  // The arguments of the last call of this name. If there is none, the case fails and ends.
   [[nodiscard]] nlohmann::json sent_to(const std::string& name) const;
   // The first error that the driver gave to a call other than a query, or failing that, to a query.
   [[nodiscard]] std::optional<int> first_failure() const;
 
-  // Each of these is a list of sentences, empty if all is well. Root devices are not counted: they have no count.
+  // Leaks, releases too many and uses after release. Root devices are not counted: they have no count.
+  [[nodiscard]] std::vector<Symptom> reference_faults(std::optional<Symptom::Kind> only = {}) const;
+
+  // Each of these is a list of sentences, empty if all is well.
   [[nodiscard]] std::vector<std::string> newer_than_profile() const;
   [[nodiscard]] std::vector<std::string> leaks() const;
   [[nodiscard]] std::vector<std::string> over_releases() const;

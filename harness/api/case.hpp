@@ -10,6 +10,8 @@
 #include <vector>
 
 #include "api/attempt.hpp"
+#include "api/checks.hpp"
+#include "api/contract.hpp"
 #include "api/data.hpp"
 #include "api/fixtures.hpp"
 #include "api/injection.hpp"
@@ -18,17 +20,6 @@
 #include "api/traits.hpp"
 
 namespace clcompat {
-
-using testing::AllOf;
-using testing::AnyOf;
-using testing::Contains;
-using testing::Each;
-using testing::ElementsAre;
-using testing::ElementsAreArray;
-using testing::HasSubstr;
-using testing::IsEmpty;
-using testing::Not;
-using testing::UnorderedElementsAre;
 
 struct CaseSite {
   const char* group;

@@ -5,9 +5,10 @@
 #include <algorithm>
 #include <map>
 #include <set>
-#include <sstream>
 
 #include "opencl/queries.hpp"
+#include "opencl/statuses.hpp"
+#include "runner/history.hpp"
 
 namespace clcompat {
 
@@ -54,29 +55,36 @@ std::string call_label(const Injection& injection) {
                      query != nullptr ? std::string(query->name) : fmt::format("{:#x}", *injection.query));
 }
 
-std::string mishandling(const Attempt& injected, const Attempt& clean) {
+std::optional<Symptom> symptom_of_mishandling(const Attempt& injected, const Attempt& clean) {
   const auto& calls = injected.calls.all();
   const auto failed = std::ranges::find_if(calls, &Call::injected);
-  if (failed == calls.end()) return "";
+  if (failed == calls.end()) return std::nullopt;
   const auto followed_by = [&](const char* name, std::optional<int> status) {
     return std::any_of(failed + 1, calls.end(),
                        [&](const Call& call) { return call.name == name && call.status == status; });
   };
+  auto symptom = injected.symptom(status_name(injected_status));
+  symptom.where.when = injected_in(calls);
   if (injected.failure) {
-    if (injected.failure->code == injected_status) return "";
+    if (injected.failure->code == injected_status) return std::nullopt;
     // A driver may have no log for a build that it never saw. Another case judges what a wrapper does then.
-    if (followed_by("clGetProgramBuildInfo", injected.failure->code)) return "";
-    std::ostringstream text;
-    text << "the error is replaced: it " << *injected.failure;
-    return text.str();
+    if (followed_by("clGetProgramBuildInfo", injected.failure->code)) return std::nullopt;
+    return symptom;
   }
   // A wrapper may do without an answer, or warn and take another way, if the result is the same.
   if (is_query(*failed) || !injected.warnings.empty()) {
-    return injected.values == clean.values ? "" : "it succeeds with another value";
+    if (injected.values == clean.values) return std::nullopt;
+    symptom.got = "success with another value";
+    return symptom;
   }
   // A cache may fall back on the source.
-  if (failed->name == "clCreateProgramWithBinary" && followed_by("clBuildProgram", CL_SUCCESS)) return "";
-  return "the error is swallowed";
+  if (failed->name == "clCreateProgramWithBinary" && followed_by("clBuildProgram", CL_SUCCESS)) return std::nullopt;
+  return symptom;
+}
+
+std::string mishandling(const Attempt& injected, const Attempt& clean) {
+  const auto symptom = symptom_of_mishandling(injected, clean);
+  return symptom ? "it gives " + symptom->got : "";
 }
 
 }  // namespace clcompat

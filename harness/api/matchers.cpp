@@ -10,52 +10,32 @@
 namespace clcompat {
 namespace {
 
-// A matcher made of a description and a test that may explain itself.
 template <class Value>
 struct Described {
   using is_gtest_matcher = void;
 
-  bool MatchAndExplain(const Value& value, std::ostream* out) const {
-    std::string explanation;
-    const bool matches = test(value, explanation);
-    if (out != nullptr) *out << explanation;
-    return matches;
-  }
+  bool MatchAndExplain(const Value& value, std::ostream* /*out*/) const { return test(value); }
   void DescribeTo(std::ostream* out) const { *out << description; }
-  void DescribeNegationTo(std::ostream* out) const { *out << "anything but: " << description; }
+  void DescribeNegationTo(std::ostream* out) const { *out << "anything but " << description; }
 
   std::string description;
-  std::function<bool(const Value&, std::string&)> test;
+  std::function<bool(const Value&)> test;
 };
-
-testing::Matcher<const Bytes&> bytes_matcher(const std::string& description, const Bytes& expected) {
-  return Described<Bytes>{description, [=](const Bytes& got, std::string& why) {
-                            const auto [theirs, ours] = std::ranges::mismatch(got, expected);
-                            if (got.size() != expected.size()) {
-                              why = fmt::format("which is {} bytes", got.size());
-                            } else if (theirs != got.end()) {
-                              why = fmt::format("whose byte {} is {:#04x}, not {:#04x}", theirs - got.begin(), *theirs,
-                                                *ours);
-                            }
-                            return why.empty();
-                          }};
-}
 
 }  // namespace
 
 testing::Matcher<const Attempt&> Succeeds() {
-  return Described<Attempt>{"succeeds", [](const Attempt& attempt, std::string&) { return !attempt.failure; }};
+  return Described<Attempt>{"success", [](const Attempt& attempt) { return !attempt.failure; }};
 }
 
 testing::Matcher<const Attempt&> Fails() {
-  return Described<Attempt>{"fails", [](const Attempt& attempt, std::string&) { return attempt.failure.has_value(); }};
+  return Described<Attempt>{"a failure", [](const Attempt& attempt) { return attempt.failure.has_value(); }};
 }
 
 testing::Matcher<const Attempt&> FailsWith(const std::vector<int>& codes) {
   std::vector<std::string> names(codes.size());
   std::ranges::transform(codes, names.begin(), status_name);
-  return Described<Attempt>{fmt::format("fails with {}", fmt::join(names, " or ")),
-                            [=](const Attempt& attempt, std::string&) {
+  return Described<Attempt>{fmt::format("{}", fmt::join(names, " or ")), [=](const Attempt& attempt) {
                               if (!attempt.failure) return false;
                               const auto code = attempt.failure->code;
                               if (code && std::ranges::count(codes, *code) > 0) return true;
@@ -64,20 +44,25 @@ testing::Matcher<const Attempt&> FailsWith(const std::vector<int>& codes) {
                             }};
 }
 
-testing::Matcher<const Bytes&> IsBytes(const Bytes& expected) {
-  constexpr std::size_t shown = 16;
-  const auto start = to_hex(std::span(expected).first(std::min(shown, expected.size())));
-  return bytes_matcher(fmt::format("{} bytes, starting {}", expected.size(), start), expected);
+testing::Matcher<const Attempt&> FailsExactlyWith(std::optional<int> code) {
+  return Described<Attempt>{code ? status_name(*code) : "a failure without an OpenCL code",
+                            [=](const Attempt& attempt) { return attempt.failure && attempt.failure->code == code; }};
 }
 
-testing::Matcher<const Bytes&> IsRuns(const std::vector<Run>& runs) {
+testing::Matcher<const Callback&> Tagged(int tag) {
+  return Described<Callback>{std::to_string(tag), [=](const Callback& callback) { return callback.tag == tag; }};
+}
+
+BytesMatcher IsBytes(const Bytes& expected) {
+  const Described<Bytes> same{fmt::format("{} given bytes", expected.size()),
+                              [=](const Bytes& got) { return got == expected; }};
+  return {same, expected};
+}
+
+BytesMatcher IsRuns(const std::vector<Run>& runs) {
   Bytes expected;
-  std::vector<std::string> parts;
-  for (const auto& run : runs) {
-    expected.insert(expected.end(), run.length, run.value);
-    parts.push_back(fmt::format("{} bytes of {:#04x}", run.length, run.value));
-  }
-  return bytes_matcher(fmt::format("{}", fmt::join(parts, ", then ")), expected);
+  for (const auto& run : runs) expected.insert(expected.end(), run.length, run.value);
+  return IsBytes(expected);
 }
 
 }  // namespace clcompat

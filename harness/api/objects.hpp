@@ -249,6 +249,8 @@ struct Callback {
   int tag;
   std::optional<int> status;
 };
+// A symptom shows a callback as its tag.
+inline void to_json(nlohmann::json& json, const Callback& callback) { json = callback.tag; }
 
 void wait_for(const std::vector<Event>& events);
 // The callbacks that have run. Waits a while for `count` of them, since drivers may run them late.

@@ -10,8 +10,12 @@ enum class Lack { device, wrapper, adapter, loader };
 
 struct Skipped {
   Lack lack;
-  std::string reason;
+  std::string reason;     // its first line is the same on every machine
+  bool observed = false;  // it follows from what the wrapper did, not from what it or the device offers
 };
+
+// A check has failed, and what follows it would mean nothing.
+struct Stopped {};
 
 enum class Outcome { pass, fail, crash, timeout, skip, error };
 
@@ -20,6 +24,7 @@ struct Lost {
   Outcome outcome;
   std::string what;
   std::string output{};  // the end of what it printed
+  std::string how{};     // a signal or an exit status, without any prose
 };
 
 }  // namespace clcompat

@@ -15,7 +15,6 @@ namespace {
 
 constexpr int exit_bad_usage = 2;
 constexpr int exit_unavailable = 3;
-constexpr std::string_view attempt_type = " (of type clcompat::Attempt)";
 
 // JSON Lines for the driver, each on disk before the next step.
 class Events {
@@ -68,17 +67,7 @@ class CheckListener : public testing::EmptyTestEventListener {
   explicit CheckListener(Runner& runner) : runner_(runner) {}
 
   void OnTestPartResult(const testing::TestPartResult& part) override {
-    if (!part.failed() || part.file_name() == nullptr) return;
-    std::string message = part.message();
-    // Neither FAIL()'s heading nor a trace, which holds paths of the build machine, helps the reader of a report.
-    if (message.starts_with("Failed\n")) message.erase(0, message.find('\n') + 1);
-    message = message.substr(0, message.find("\nGoogle Test trace:"));
-    // The text of a TRY, with its macros expanded, says less than the test's name.
-    if (const auto expected = message.find("\nExpected: "); message.find(attempt_type) != std::string::npos) {
-      message = message.erase(message.find(attempt_type), attempt_type.size()).substr(expected + 1);
-    }
-    const auto file = std::filesystem::path(part.file_name()).filename().string();
-    runner_.note_failed_check(fmt::format("{}:{}", file, part.line_number()), message);
+    if (part.failed() && part.file_name() != nullptr) runner_.note_failed_check(part.message());
   }
 
  private:

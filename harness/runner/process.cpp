@@ -106,6 +106,11 @@ std::string describe_end(int wait_status) {
   return fmt::format("the process exited with status {}", WEXITSTATUS(wait_status));
 }
 
+std::string name_of_end(int wait_status) {
+  if (WIFSIGNALED(wait_status)) return fmt::format("SIG{}", sigabbrev_np(WTERMSIG(wait_status)));
+  return fmt::format("exit status {}", WEXITSTATUS(wait_status));
+}
+
 class Deadline {
  public:
   [[nodiscard]] double elapsed() const { return std::chrono::duration<double>(Clock::now() - start_).count(); }
@@ -163,11 +168,11 @@ bool Process::alive() {
   return !wait_status_;
 }
 
-void Process::abandon(Outcome outcome, const std::string& what) {
+void Process::abandon(Outcome outcome, const std::string& what, const std::string& how) {
   kill();
   read_some(output_, output_tail_);
   output_tail_.erase(0, output_tail_.size() - std::min(output_tail_.size(), kept_output_bytes));
-  throw Lost{outcome, what, output_tail_};
+  throw Lost{outcome, what, output_tail_, how};
 }
 
 double Process::cpu_seconds() const {
@@ -186,7 +191,8 @@ void Process::transfer(std::string_view& unsent) {
   if (pipes[0].revents != 0) read_some(replies_, received_);
   if (pipes[1].revents != 0) output_size_ += read_some(output_, output_tail_);
   if (output_tail_.size() > 2 * kept_output_bytes) output_tail_.erase(0, output_tail_.size() - kept_output_bytes);
-  if (output_size_ > max_output_bytes) abandon(Outcome::crash, "the process flooded its output with over 64 MiB");
+  if (output_size_ > max_output_bytes)
+    abandon(Outcome::crash, "the process flooded its output with over 64 MiB", "a flood of output");
   if (received_.size() > max_message_bytes) abandon(Outcome::error, "the adapter sent a line of over 64 MiB");
 }
 
@@ -205,7 +211,8 @@ std::string Process::exchange(std::string_view request, const DriverWatch& drive
     searched = received_.size();
     transfer(request);
     if (received_.size() > searched && !deadline.passed()) continue;
-    if (!alive()) abandon(Outcome::crash, describe_end(wait_status_.value_or(0)));
+    if (!alive())
+      abandon(Outcome::crash, describe_end(wait_status_.value_or(0)), name_of_end(wait_status_.value_or(0)));
     if (deadline.passed()) abandon(Outcome::timeout, fmt::format("no reply in {} s", options().timeout_seconds));
     if (!driver_is_busy) continue;
     if (driver_is_busy() || !cpu_at_last_call) cpu_at_last_call = cpu_seconds();
@@ -221,7 +228,8 @@ void Process::let_exit() {
   for (std::string_view nothing; alive(); transfer(nothing)) {
     if (deadline.passed()) abandon(Outcome::timeout, fmt::format("no exit in {} s", options().timeout_seconds));
   }
-  if (wait_status_ != 0) abandon(Outcome::crash, describe_end(wait_status_.value_or(0)));
+  if (wait_status_ != 0)
+    abandon(Outcome::crash, describe_end(wait_status_.value_or(0)), name_of_end(wait_status_.value_or(0)));
 }
 
 }  // namespace clcompat

@@ -28,7 +28,7 @@ class Process {
   std::string exchange(std::string_view request, const DriverWatch& driver_is_busy = {});
   // Ends the requests and waits for the exit. Throws Lost unless the status is 0.
   void let_exit();
-  [[noreturn]] void abandon(Outcome outcome, const std::string& what);
+  [[noreturn]] void abandon(Outcome outcome, const std::string& what, const std::string& how = "");
   void kill();
 
   [[nodiscard]] bool alive();

@@ -4,8 +4,10 @@
 
 #include <algorithm>
 #include <stdexcept>
+#include <utility>
 
 #include "api/fixtures.hpp"
+#include "api/words.hpp"
 #include "runner/target.hpp"
 
 namespace clcompat {
@@ -99,16 +101,33 @@ void Runner::add_failure(Verdict failure) {
     verdict_ = std::move(failure);
     return;
   }
-  // The first failure names the cause, unless a worse one follows.
+  auto symptoms = verdict_.symptoms;
+  for (const auto& symptom : failure.symptoms) {
+    const auto is_same = [&](const Symptom& earlier) { return as_json(earlier) == as_json(symptom); };
+    if (std::ranges::any_of(symptoms, is_same)) return;
+    symptoms.push_back(symptom);
+  }
+  // The first failure names the suspect, unless a worse one follows.
   const auto message = verdict_.message + "\n\n" + failure.message;
   if (failure.outcome != Outcome::fail) verdict_ = std::move(failure);
   verdict_.message = message;
+  verdict_.symptoms = symptoms;
 }
 
-void Runner::note_failed_check(const std::string& place, const std::string& message) {
+void Runner::note_symptom(Verdict failure) {
+  for (const auto& symptom : failure.symptoms) {
+    const Json failed{{"symptom", as_json(symptom)}, {"step", symptom.where.step}, {"facts", symptom.facts}};
+    trial().add_step([&] { return Json{{"failed", failed}}; });
+  }
+  add_failure(std::move(failure));
+}
+
+void Runner::note_failed_check(const std::string& message) {
   if (running_ == nullptr) return;
-  trial().add_step([&] { return Json{{"failed", {{"message", message}}}}; });
-  add_failure(failed_check(*running_, trial(), place, message));
+  // A check of GoogleTest's that checks.hpp does not replace has only its text to give.
+  if (!trial().announced)
+    checking::announce({Symptom::Kind::other, "the check to hold", checking::in_words(message)}, "");
+  note_symptom(failed_check(*running_, trial(), *std::exchange(trial().announced, {}), message));
 }
 
 Verdict Runner::run(const Test& test) {
@@ -118,9 +137,14 @@ Verdict Runner::run(const Test& test) {
   try {
     run_body(test, trial);
   } catch (const Skipped& skipped) {
-    if (verdict_.outcome == Outcome::pass) verdict_ = {Outcome::skip, skipped.reason, skipped.lack};
+    if (verdict_.outcome == Outcome::pass) {
+      verdict_ = {
+          .outcome = Outcome::skip, .message = skipped.reason, .lack = skipped.lack, .observed = skipped.observed};
+    }
+  } catch (const Stopped&) {
+    verdict_.outcome = Outcome::fail;
   } catch (const Failure& failure) {
-    if (trial) add_failure(unexpected_failure(*trial, failure));
+    if (trial) note_symptom(unexpected_failure(*trial, failure));
   } catch (const Lost& lost) {
     add_failure(lost_adapter(test, trial ? &*trial : nullptr, lost));
   } catch (const std::exception& error) {

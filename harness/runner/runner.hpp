@@ -17,13 +17,15 @@ class Runner {
   Json open_cell();
   Verdict run(const Test& test);
   // GoogleTest reports a failed EXPECT here, while the calls that led to it are still the last.
-  void note_failed_check(const std::string& place, const std::string& message);
+  void note_failed_check(const std::string& message);
 
  private:
   std::shared_ptr<Scratch> caches_for(const std::optional<std::string>& profile);
   std::shared_ptr<Session> session_for(const Test& test);
   void run_body(const Test& test, std::optional<Trial>& trial);
   void add_failure(Verdict failure);
+  // The same, and into the transcript.
+  void note_symptom(Verdict failure);
 
   std::list<std::shared_ptr<Session>> sessions_;  // the most recently used first
   std::map<std::optional<std::string>, std::shared_ptr<Scratch>> caches_;

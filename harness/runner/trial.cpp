@@ -1,5 +1,6 @@
 #include "runner/trial.hpp"
 
+#include <algorithm>
 #include <exception>
 #include <utility>
 
@@ -53,6 +54,11 @@ void Trial::add_step(const std::function<Json()>& step) {
   if (options().transcript) steps.push_back(step());
 }
 
+bool Trial::is_address(std::uint64_t number) const {
+  const auto is_it = [&](const auto& object) { return object.second == number; };
+  return number != 0 && (addresses_.contains(number) || (session_ && std::ranges::any_of(session_->addresses, is_it)));
+}
+
 void Trial::require_layer() {
   if (!session_->layer().active()) throw Skipped{Lack::loader, "the ICD loader ignores layers"};
 }
@@ -67,6 +73,13 @@ Json Trial::exchange(const Json& request) {
     lost = std::current_exception();
   }
   auto made = session_->layer().take_calls();
+  history.add(request, made, static_cast<int>(steps.size()));
+  for (const auto& call : made) addresses_.insert(call.made.begin(), call.made.end());
+  if (const auto type = request.value("type", Json()); type == "handle" || type == "handles" || type == "pointer") {
+    for (const auto& address : reply.is_object() ? reply.value("value", Json()) : Json()) {
+      if (address.is_number_unsigned()) addresses_.insert(address.get<std::uint64_t>());
+    }
+  }
   add_step([&] {
     Json step{{"request", request}, {"reply", reply}, {"calls", Json::array()}};
     for (const auto& call : made) step["calls"].push_back(call_as_json(call));
@@ -81,6 +94,13 @@ Json Trial::exchange(const Json& request) {
   return reply;
 }
 
+const layer::Call* Trial::origin_of(const Failure& failure) const {
+  const auto found = std::ranges::find_if(latest_calls, [&](const auto& call) {
+    return call.status != CL_SUCCESS && failure.code.value_or(call.status) == call.status;
+  });
+  return found == latest_calls.end() ? nullptr : &*found;
+}
+
 Json Trial::perform(const std::string& operation, Json arguments) {
   if (failed_release_) std::rethrow_exception(std::exchange(failed_release_, nullptr));
   const auto form = form_of(operation);
@@ -92,11 +112,13 @@ Json Trial::perform(const std::string& operation, Json arguments) {
 
   for (const auto& warning : reply["warnings"]) warnings.push_back(warning);
   if (reply.contains("unsupported")) {
-    throw Skipped{reply["lack"] == "wrapper" ? Lack::wrapper : Lack::adapter, reply["unsupported"]};
+    throw Skipped{reply["lack"] == "wrapper" ? Lack::wrapper : Lack::adapter, reply["unsupported"], true};
   }
   if (!reply.contains("failure")) return values.emplace_back(std::move(reply["value"]));
-  const auto failure = read_failure(operation, reply["failure"]);
-  if (failure.type == "panic") session_->process().abandon(Outcome::crash, "a panic: " + failure.message);
+  auto failure = read_failure(operation, reply["failure"]);
+  failure.where = history.last();
+  if (const auto* origin = origin_of(failure)) failure.call = origin->name;
+  if (failure.type == "panic") session_->process().abandon(Outcome::crash, "a panic: " + failure.message, "a panic");
   latest_failure = failure;
   throw Failure(failure);
 }
@@ -134,7 +156,9 @@ int Trial::shared(const std::string& name, const std::function<Object()>& make) 
   const auto earlier_calls = calls.size();
   const auto earlier_warnings = warnings.size();
   const auto earlier_values = values.size();
+  const auto earlier_history = history.size();
   const int id = make().keep();
+  history.forget_after(earlier_history);
   calls.resize(earlier_calls);
   warnings.resize(earlier_warnings);
   values.resize(earlier_values);
@@ -146,6 +170,7 @@ int Trial::shared(const std::string& name, const std::function<Object()>& make) 
 
 void Trial::exit_adapter(bool restart) {
   latest_calls.clear();
+  history.add({{"op", "exit"}}, {}, -1);
   const auto old = session_;
   const auto take_last_calls = [&] {
     latest_calls = old->layer().take_calls();

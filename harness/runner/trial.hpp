@@ -12,6 +12,7 @@
 #include "api/attempt.hpp"
 #include "api/objects.hpp"
 #include "runner/case_folder.hpp"
+#include "runner/history.hpp"
 #include "runner/session.hpp"
 
 namespace clcompat {
@@ -39,6 +40,10 @@ class Trial {
   // Throws Skipped if the layer is not loaded.
   void require_layer();
   void add_step(const std::function<Json()>& step);
+  // Of the latest operation's calls, the one whose error the wrapper handed on.
+  [[nodiscard]] const layer::Call* origin_of(const Failure& failure) const;
+  // Whether the number is a handle or a pointer that the case has seen.
+  [[nodiscard]] bool is_address(std::uint64_t number) const;
   [[nodiscard]] std::string form_of(const std::string& operation) const;
   [[nodiscard]] const std::shared_ptr<Session>& session() const { return session_; }
 
@@ -56,6 +61,8 @@ class Trial {
   std::optional<Failure> latest_failure;
   std::vector<std::string> warnings;
   std::vector<Json> values;
+  History history;
+  std::optional<Symptom> announced;  // of the failure that GoogleTest is about to report
   std::string note;
   std::string cause;
   Json steps = Json::array();
@@ -66,6 +73,7 @@ class Trial {
   std::shared_ptr<Session> session_;
   std::vector<std::shared_ptr<Session>> exited_;
   std::exception_ptr failed_release_;
+  std::set<std::uint64_t> addresses_;
 };
 
 Trial& trial();

@@ -6,8 +6,6 @@
 #include <array>
 #include <sstream>
 
-#include "opencl/statuses.hpp"
-
 namespace clcompat {
 namespace {
 
@@ -25,58 +23,43 @@ std::vector<std::string> last_calls(const Trial& trial, bool with_clean_up) {
   return lines;
 }
 
-std::string code_text(const std::optional<Failure>& failure) {
-  if (!failure) return "success";
-  return failure->code ? status_name(*failure->code) : failure->type;
-}
-
-// The call whose error the wrapper handed on.
-const layer::Call* origin_of(const Trial& trial, const Failure& failure) {
-  const auto& calls = trial.latest_calls;
-  const auto found = std::ranges::find_if(calls, [&](const auto& call) {
-    return call.status != CL_SUCCESS && failure.code.value_or(call.status) == call.status;
-  });
-  return found == calls.end() ? nullptr : &*found;
-}
-
 bool relayed_faithfully(const Trial& trial) {
   if (!trial.latest_failure) return !Calls(trial.latest_calls).first_failure();
-  return origin_of(trial, *trial.latest_failure) != nullptr;
+  return trial.origin_of(*trial.latest_failure) != nullptr;
 }
 
 }  // namespace
 
-Verdict failed_check(const Test& test, const Trial& trial, const std::string& place, const std::string& message) {
+Verdict failed_check(const Test& test, const Trial& trial, const Symptom& symptom, const std::string& message) {
   const bool contract = test.traits.rules.front().starts_with("wrapper.");
-  const auto signature = fmt::format("{} after {}", place, code_text(trial.latest_failure));
   std::string suspect = contract || !relayed_faithfully(trial) ? "wrapper" : "driver";
   // A wrong number from the wrapper's own kernel may as well come from the driver's compiler.
   if (test.traits.wrapper_kernels && !trial.latest_failure) suspect = "";
   return {.outcome = Outcome::fail,
           .message = message,
-          .signature = signature,
-          .cause = trial.cause.empty() ? test.name.substr(0, test.name.find('/')) + " does not hold" : trial.cause,
+          .symptoms = {symptom},
           .suspect = suspect,
           .calls = last_calls(trial, contract)};
 }
 
 Verdict unexpected_failure(const Trial& trial, const Failure& failure) {
-  const auto* origin = origin_of(trial, failure);
+  const auto* origin = trial.origin_of(failure);
   // A real driver's refusal of a call that the control did not make may be right or wrong.
   const bool wrappers_own = origin == nullptr || origin->refused || origin->too_new;
   std::ostringstream got;
   got << failure;
-  const auto signature = fmt::format("{} fails with {}", failure.operation, code_text(failure));
   return {.outcome = Outcome::fail,
           .message = fmt::format("Expected: {} succeeds\n  Actual: {}", failure.operation, got.str()),
-          .signature = signature,
-          .cause = origin != nullptr && origin->too_new ? "calls " + origin->name : signature,
+          .symptoms = {checking::completed(failure.symptom("success"))},
           .suspect = wrappers_own ? "wrapper" : "",
           .calls = last_calls(trial, false)};
 }
 
 Verdict lost_adapter(const Test& test, const Trial* trial, const Lost& lost) {
   Verdict verdict{.outcome = lost.outcome};
+  const bool hangs = lost.outcome == Outcome::timeout;
+  Symptom symptom{hangs ? Symptom::Kind::timeout : Symptom::Kind::crash, "a reply",
+                  hangs ? "a hang" : fmt::format("a crash ({})", lost.how)};
   std::string where;
   if (trial != nullptr && !(trial->calls.empty() && trial->latest_calls.empty())) {
     verdict.calls = last_calls(*trial, true);
@@ -84,6 +67,7 @@ Verdict lost_adapter(const Test& test, const Trial* trial, const Lost& lost) {
     const auto open = std::ranges::find_if(calls, [](const auto& call) { return !call.returned; });
     const bool misused = !Calls(trial->calls).uses_after_release().empty();
     where = open == calls.end() ? " outside the driver" : " in " + open->name;
+    if (open != calls.end()) symptom.call = open->name;
     verdict.suspect = open == calls.end() || misused ? "wrapper" : "driver";
     // On a CPU, a miscompiled kernel corrupts the heap, and the process may then fall anywhere.
     if (test.traits.wrapper_kernels && lost.outcome == Outcome::crash && open == calls.end()) verdict.suspect = "";
@@ -91,9 +75,9 @@ Verdict lost_adapter(const Test& test, const Trial* trial, const Lost& lost) {
   verdict.message = fmt::format("Expected: a reply\n  Actual: {}{}", lost.what, where.empty() ? "" : "," + where);
   if (trial != nullptr && !trial->cause.empty()) verdict.message += "\n   While: " + trial->cause;
   if (!lost.output.empty()) verdict.message += "\nIts last output:\n" + lost.output;
-  // A driver that has corrupted its state does not fall in the same place each time.
-  verdict.signature = lost.outcome == Outcome::timeout ? "hang" : "crash";
-  verdict.cause = verdict.signature + where;
+  symptom.where = trial != nullptr ? trial->history.last() : Whereabouts{};
+  if (symptom.where.operation.empty()) symptom.where.operation = "start";
+  if (lost.outcome != Outcome::error) verdict.symptoms = {trial != nullptr ? checking::completed(symptom) : symptom};
   return verdict;
 }
 
@@ -107,8 +91,8 @@ Json as_event(const Test& test, const Verdict& verdict, double seconds) {
              {"message", verdict.message.substr(0, max_message_size)},
              {"simulated", verdict.simulated}};
   if (verdict.lack) event["lack"] = lacks.at(static_cast<std::size_t>(*verdict.lack));
-  if (!verdict.signature.empty()) event["signature"] = verdict.signature;
-  if (!verdict.cause.empty()) event["cause"] = verdict.cause;
+  if (verdict.observed) event["observed"] = true;
+  for (const auto& symptom : verdict.symptoms) event["symptoms"].push_back(as_json(symptom));
   if (!verdict.suspect.empty() && verdict.outcome != Outcome::error) event["suspect"] = verdict.suspect;
   if (!verdict.calls.empty()) event["calls"] = verdict.calls;
   if (!verdict.operations.empty()) event["operations"] = verdict.operations;

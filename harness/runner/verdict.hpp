@@ -16,15 +16,15 @@ struct Verdict {
   std::string message{};
   std::optional<Lack> lack{};
   bool simulated = false;
-  std::string signature{};  // equal when two runs fail in the same way
-  std::string cause{};      // equal when points of a sweep fail for the same reason
-  std::string suspect{};    // "wrapper", "driver", or empty where the calls do not tell
+  bool observed = false;  // as in Skipped
+  std::vector<Symptom> symptoms{};
+  std::string suspect{};  // "wrapper", "driver", or empty where the calls do not tell
   std::vector<std::string> calls{};
   std::set<std::string> operations{};
   Json steps{};
 };
 
-Verdict failed_check(const Test& test, const Trial& trial, const std::string& place, const std::string& message);
+Verdict failed_check(const Test& test, const Trial& trial, const Symptom& symptom, const std::string& message);
 Verdict unexpected_failure(const Trial& trial, const Failure& failure);
 Verdict lost_adapter(const Test& test, const Trial* trial, const Lost& lost);
 

@@ -10,8 +10,8 @@ Kind = Literal[
 ]
 
 NEWEST: Final[dict[Kind, int]] = {
-    "results file": 1,
-    "baseline": 1,
+    "results file": 2,
+    "baseline": 2,
     "list of findings": 1,
     "list of rules": 1,
     "configuration": 1,

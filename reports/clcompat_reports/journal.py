@@ -10,7 +10,7 @@ import msgspec
 
 from clcompat_reports.errors import UserError
 from clcompat_reports.files import explained
-from clcompat_reports.model import Cell, Outcome, Problem, Result, ResultKey, Run, Wrapper
+from clcompat_reports.model import Cell, Problem, Result, ResultKey, Run, Wrapper
 from clcompat_reports.text import shorten
 
 JOURNAL: Final = "journal.jsonl"
@@ -79,8 +79,8 @@ class Journal:
             self._replay.apply(msgspec.convert(line, _Line))
             self._write(line)
 
-    def add_rerun(self, result: Result, outcome: Outcome) -> None:
-        self.add(msgspec.structs.replace(result, rerun=outcome))
+    def add_rerun(self, result: Result, again: Result) -> None:
+        self.add(msgspec.structs.replace(result, rerun=again.outcome, rerun_symptoms=again.symptoms))
 
     def so_far(self) -> Run:
         with self._lock:

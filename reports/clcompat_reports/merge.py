@@ -43,7 +43,7 @@ def _check_shards(sources: Sequence[_Source]) -> None:
         for part in run.parts:
             if not part.shard:
                 continue
-            selection = repr((part.selection.suites, part.selection.filters))
+            selection = repr(part.selection.of_tests)
             firsts = [seen.setdefault((cell, selection), (path, part.shard.count, run)) for cell in part.cells]
             for first, total, other in {id(entry[2]): entry for entry in firsts}.values():
                 if total != part.shard.count:
@@ -115,6 +115,9 @@ def _results(sources: Sequence[_Source]) -> list[Result]:
             other = results.setdefault(result.key, result)
             if other.outcome != result.outcome:
                 results[result.key] = _reconcile(sources, other, result, path, run)
+            elif more := [symptom for symptom in result.symptoms if symptom not in other.symptoms]:
+                # Whichever file is named first, a symptom that only one of them has must reach the gate.
+                results[result.key] = replace(other, symptoms=other.symptoms + more)
     return list(results.values())
 
 
@@ -127,4 +130,4 @@ def _reconcile(sources: Sequence[_Source], earlier: Result, later: Result, path:
         where = f"{later.test} with {later.wrapper} on {later.device}"
         raise _conflict(first, path, f"{where} is {earlier.outcome} in one and {later.outcome} in the other")
     worst, best = sorted((earlier, later), key=lambda one: (one.outcome != "error", one.outcome not in FAILURES))
-    return replace(worst, rerun=best.outcome)
+    return replace(worst, rerun=best.outcome, rerun_symptoms=best.symptoms)

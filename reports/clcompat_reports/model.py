@@ -6,6 +6,7 @@ from msgspec import Meta, Struct, field
 
 from clcompat_reports.formats import NEWEST
 from clcompat_reports.policy import Policy
+from clcompat_reports.symptom import Symptom
 
 FAILURES: Final = frozenset({"fail", "crash", "timeout"})
 
@@ -100,6 +101,11 @@ class Selection(Struct, omit_defaults=True):
     devices: list[str] = []
     suites: list[str] = []
     filters: list[str] = []
+    scenarios: list[str] = []
+
+    @property
+    def of_tests(self) -> tuple[tuple[str, ...], ...]:
+        return tuple(self.suites), tuple(self.filters), tuple(self.scenarios)
 
 
 class Part(Struct, kw_only=True):
@@ -113,6 +119,11 @@ class Part(Struct, kw_only=True):
     selection: Selection = field(default_factory=Selection)
     shard: Shard | None = None
     seconds: float = 0.0
+    options: list[str] = []  # Those that a rerun needs too.
+    # What each wrapper was to run, and what only the control was. Format 1 does not say.
+    tests: list[str] | None = None
+    counterparts: list[str] = []
+    notes: list[str] = []  # On its baseline, from what only `run` knows: the list of all tests.
 
     @property
     def cells(self) -> set[CellKey]:
@@ -131,11 +142,15 @@ class Result(Struct, kw_only=True, omit_defaults=True, gc=False):
     seconds: Annotated[float, Meta(ge=0)] = 0.0
     lack: Lack | None = None
     simulated: bool = False
-    signature: str = ""
-    cause: str = ""
+    observed: bool = False  # A skip that follows from what the wrapper did, not from what it offers.
+    symptoms: list[Symptom] = []
     suspect: Blame | None = None
     calls: list[str] = []
     rerun: Outcome | None = None
+    rerun_symptoms: list[Symptom] = []
+    # Format 1 has these in place of symptoms.
+    signature: str = ""
+    cause: str = ""
 
     @property
     def key(self) -> ResultKey:
@@ -157,11 +172,13 @@ class Run(Struct, kw_only=True):
 
     @property
     def lists_whole_suites(self) -> bool:
-        return not any(part.selection.filters for part in self.parts) or self.lists_all_tests
+        return (
+            not any(part.selection.filters or part.selection.scenarios for part in self.parts) or self.lists_all_tests
+        )
 
     @property
     def lists_all_tests(self) -> bool:
-        return any(not part.selection.suites and not part.selection.filters for part in self.parts)
+        return any(not any(part.selection.of_tests) for part in self.parts)
 
     def versions(self) -> dict[CellKey, str]:
         """Each wrapper's version on each device."""

@@ -1,6 +1,7 @@
 """The gate's command-line options. Only the standard library is imported, so that --help needs nothing else."""
 
 import argparse
+import os
 from pathlib import Path
 from typing import Final
 
@@ -11,11 +12,16 @@ SWITCHES: Final = {
 }
 
 
+def path(text: str) -> Path:
+    """Commands that reports print name the home folder as `~`, in quotes if the path needs them."""
+    return Path(os.path.expanduser(text))
+
+
 def add_gate_arguments(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("gate")
     source = group.add_mutually_exclusive_group()
     source.add_argument(
-        "--baseline", type=Path, action="append", metavar="FILE", help="judge by your own baseline (repeatable)"
+        "--baseline", type=path, action="append", metavar="FILE", help="judge by your own baseline (repeatable)"
     )
     source.add_argument("--shipped-baseline", action="store_true", help="judge by the findings that clcompat ships")
     source.add_argument("--no-baseline", action="store_true", help="treat every failure as new")

@@ -6,6 +6,7 @@ from typing import Final
 import msgspec
 
 from clcompat_reports.changes import compare
+from clcompat_reports.commands import Commands
 from clcompat_reports.files import explained, write_whole
 from clcompat_reports.gate import Judgement, judge
 from clcompat_reports.journal import JOURNAL
@@ -25,7 +26,7 @@ RENDERED: Final = (REPORT, JUNIT, SUMMARY)
 
 def publish(run: Run, folder: Path, *, whole: bool = False, earlier: Run | None = None) -> Judgement:
     """Writes the four files and prints the summary. `whole` says that no further shard or machine is to come."""
-    judgement = judge(run, whole=whole)
+    judgement = judge(run, whole=whole, commands=Commands(run, folder))
     comparison = compare(judge(earlier), judgement) if earlier else None
     write_whole(
         {
@@ -47,14 +48,20 @@ def _render_results(judgement: Judgement) -> bytes:
         "status": judgement.status,
         "summary": wording.headline(judgement),
         "gaps": judgement.gaps,
+        "notes": judgement.notes,
         "findings": [
             {
+                "id": finding.id,
                 "verdict": finding.verdict,
+                "other_version": finding.other_version,
                 "gates": finding.gates,
                 "level": finding.level,
                 "blame": finding.blame,
                 "culprits": finding.culprits,
+                "project": finding.record.project if finding.record else "",
+                "needs": finding.needs,
                 "reason": finding.reason,
+                "symptom": finding.sentence(),
                 "results": [result.key for result in finding.results],
             }
             for finding in judgement.findings

@@ -1,12 +1,7 @@
 """Wording that the reports share, and the taming of text from drivers and wrappers."""
 
 import re
-import shlex
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
-
-if TYPE_CHECKING:  # `--help` imports this module before any package is installed.
-    from clcompat_reports.model import Result
 
 # Control characters, what XML forbids, and the marks that reorder text.
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
@@ -30,8 +25,3 @@ def count(number: int, noun: str) -> str:
 
 def some(names: Sequence[str], limit: int = 3) -> str:
     return ", ".join(names[:limit]) + (f" and {len(names) - limit:,} more" if len(names) > limit else "")
-
-
-def rerun_command(result: "Result") -> str:
-    words = ["clcompat", "run", "--wrapper", result.wrapper, "--device", result.device, "--filter", result.test]
-    return printable(shlex.join(words))

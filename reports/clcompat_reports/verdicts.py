@@ -1,44 +1,37 @@
-"""The gate's verdict on one result."""
+"""The gate's verdicts on one result."""
 
-from collections import defaultdict
-from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from clcompat_reports.model import FAILURES, CellKey, Level, Outcome, Result, Run
-from clcompat_reports.policy import Known
-from clcompat_reports.scopes import Scopes
+from msgspec.structs import replace
 
-Verdict = Literal["error", "new", "worse", "skipped", "stale", "flaky", "known"]
+from clcompat_reports.blame import Controls
+from clcompat_reports.expectations import Expectations
+from clcompat_reports.model import FAILURES, Level, Result, Run
+from clcompat_reports.policy import FindingRecord, Known
+from clcompat_reports.recognition import Match, Recogniser
+from clcompat_reports.scopes import Scopes
+from clcompat_reports.symptom import Symptom
+
+Verdict = Literal["error", "regression", "new", "worse", "skipped", "stale", "flaky", "known"]
 
 
 class Ruling(NamedTuple):
     verdict: Verdict
     gates: bool
+    symptom: Symptom | None = None
+    record: FindingRecord | None = None
+    match: Match | None = None
     entry: Known | None = None
-
-
-class _Reach(NamedTuple):
-    entry: Known
-    cells: set[CellKey]
 
 
 class Judge:
     def __init__(self, run: Run) -> None:
         self._policy = run.policy
         self._own = run.policy.baseline == "own"
-        self._controls = {wrapper.id for wrapper in run.wrappers if wrapper.control}
+        self._controls = Controls(run)
         scopes = Scopes(run)
-        self._reaches: dict[str, list[_Reach]] = defaultdict(list)
-        for entry in run.policy.known:
-            reach = _Reach(entry, scopes.cells(entry))
-            for test in scopes.tests(entry.tests):
-                self._reaches[test].append(reach)
-        self._covered: dict[CellKey, set[str]] = defaultdict(set)
-        for covers in run.policy.covers:
-            if self._own and not covers.unavailable:
-                tests = scopes.tests(covers.tests)
-                for cell in scopes.cells(covers):
-                    self._covered[cell] |= tests
+        self.recogniser = Recogniser(run, run.policy.own + run.policy.shipped, scopes)
+        self.expectations = Expectations(run, scopes)
         self._recommended = {
             test.id
             for test in run.tests
@@ -51,68 +44,92 @@ class Judge:
             for test in scopes.tests(documented.tests)
         }
 
-    def documented(self, result: Result) -> str:
-        """What the wrapper's documentation says that lowers this result's level, if anything."""
-        return self._documented.get((result.wrapper, result.test), "")
+    def documented(self, result: Result, record: FindingRecord | None) -> str:
+        """What a documentation says that lowers this failure's level, if anything."""
+        return (record and record.documented) or self._documented.get((result.wrapper, result.test), "")
 
-    def level(self, result: Result) -> Level:
-        lowered = result.test in self._recommended or (result.wrapper, result.test) in self._documented
-        return "recommended" if lowered else "required"
+    def level(self, result: Result, record: FindingRecord | None = None) -> Level:
+        return "recommended" if result.test in self._recommended or self.documented(result, record) else "required"
 
-    def rule_on(self, result: Result) -> Ruling | None:
-        """None for a pass or a skip that surprises nobody."""
-        first = self._rule_on_outcome(result, result.outcome)
-        if first is None or first.verdict in ("error", "known") or not result.rerun or result.rerun == result.outcome:
+    def rule_on(self, result: Result) -> list[Ruling]:
+        """One ruling for each cause. None for a pass or a skip that surprises nobody."""
+        first = self._rule_on_outcome(result)
+        if not result.rerun or all(ruling.verdict in ("error", "known") for ruling in first):
             return first
-        second = self._rule_on_outcome(result, result.rerun)
-        still_gates = second is not None and second.gates
-        return Ruling("flaky", first.gates and (still_gates or self._policy.gate_flaky), first.entry)
+        again = replace(result, outcome=result.rerun, symptoms=result.rerun_symptoms)
+        still_gates = any(ruling.gates for ruling in self._rule_on_outcome(again))
+        if result.rerun == result.outcome and (still_gates or result.symptoms == result.rerun_symptoms):
+            return first
+        gates = still_gates or self._policy.gate_flaky
+        return [
+            one if one.verdict == "known" else one._replace(verdict="flaky", gates=one.gates and gates) for one in first
+        ]
 
-    def entries(self, result: Result) -> Iterator[Known]:
-        """The baseline's entries that speak of this result."""
-        for entry, cells in self._reaches.get(result.test, ()):
-            if (result.wrapper, result.device) in cells:
-                # An entry that names no wrapper is about a driver, and must not hide a wrapper's fault.
-                about_driver = result.blame == "driver" or result.wrapper in self._controls
-                if entry.names_wrappers or about_driver or FAILURES.isdisjoint(entry.outcome):
-                    yield entry
+    def _rule_on_outcome(self, result: Result) -> list[Ruling]:
+        if result.outcome == "error":
+            return [Ruling("error", True)]
+        if result.outcome == "pass":
+            return self._stale(result, []) if self._own else []
+        if result.outcome == "skip":
+            return self._rule_on_skip(result) if self._own else []
+        rulings = self._rule_on_failure(result)
+        if self._own and result.outcome == "fail" and result.symptoms and all(one.match for one in rulings):
+            rulings += self._stale(result, rulings) if all(one.verdict == "known" for one in rulings) else []
+        return rulings
 
-    def covers(self, result: Result) -> bool:
-        return result.test in self._covered.get((result.wrapper, result.device), ())
+    def _rule_on_skip(self, result: Result) -> list[Ruling]:
+        if not self.expectations.covers(result) or self.expectations.accepts_skip(result):
+            return []
+        # Another version of a driver has other features, so tests stop in other places.
+        return [Ruling("skipped", result.lack == "loader" or result.device not in self.expectations.stand_ins)]
 
-    def _rule_on_outcome(self, result: Result, outcome: Outcome) -> Ruling | None:
-        if outcome == "error":
-            return Ruling("error", True)
-        if outcome == "pass":
-            return self._rule_on_pass(result) if self._own and result.test in self._reaches else None
-        if outcome == "skip":
-            # What the control has no form for is fixed by clcompat, and would only lengthen every baseline.
-            by_design = result.wrapper in self._controls and result.lack in ("wrapper", "adapter")
-            if (
-                self.covers(result)
-                and not by_design
-                and not any("skip" in entry.outcome for entry in self.entries(result))
-            ):
-                return Ruling("skipped", True)
-            return None
-        return self._rule_on_failure(result, outcome)
+    def _stale(self, result: Result, shown: list[Ruling]) -> list[Ruling]:
+        gates = self._policy.gate_drivers or result.wrapper not in self._controls.columns
+        still_there = {match.record.id for one in shown for match in self.recogniser.matches(result, one.symptom)}
+        rulings = [
+            Ruling("stale", gates, record=record)
+            for record in self.recogniser.expected_in(result)
+            if record.id not in still_there and self.expectations.requires(record, result)
+        ]
+        if result.outcome == "pass":
+            entries = (entry for entry in self.expectations.entries(result) if "pass" not in entry.outcome)
+            rulings += [Ruling("stale", gates, entry=entry) for entry in entries][:1]
+        return rulings
 
-    def _rule_on_pass(self, result: Result) -> Ruling | None:
-        for entry in self.entries(result):
-            if "pass" not in entry.outcome:
-                return Ruling("stale", self._policy.gate_drivers or result.wrapper not in self._controls, entry)
-        return None
+    def _rule_on_failure(self, result: Result) -> list[Ruling]:
+        symptoms: list[Symptom | None] = [*self._controls.own_symptoms(result)]
+        rulings: dict[str, Ruling] = {}
+        for symptom in symptoms or [next(iter(result.symptoms), None)]:
+            ruling = self._rule_on_symptom(result, symptom)
+            # Whatever is new in one test most likely has one cause, which its first symptom tells best.
+            rulings.setdefault(ruling.record.id if ruling.record else "", ruling)
+        entries = [entry for entry in self.expectations.entries(result) if FAILURES.intersection(entry.outcome)]
+        unknown = [ruling for ruling in rulings.values() if ruling.verdict != "known"]
+        if not entries or not unknown:
+            return list(rulings.values())
+        return [self._rule_by_entries(result, entries, max(unknown, key=lambda ruling: ruling.gates))]
 
-    def _rule_on_failure(self, result: Result, outcome: Outcome) -> Ruling:
-        entries = [entry for entry in self.entries(result) if FAILURES.intersection(entry.outcome)]
-        for entry in entries:
-            if outcome in entry.outcome:
-                return Ruling("known", False, entry)
-        gates = (self._policy.gate_drivers or result.blame != "driver") and (
-            self._policy.gate_recommended or self.level(result) == "required"
+    def _rule_on_symptom(self, result: Result, symptom: Symptom | None) -> Ruling:
+        matches = list(self.recogniser.matches(result, symptom))
+        for match in sorted(matches, key=lambda one: not one.same_versions):
+            # A baseline that names a finding accepts it in any version.
+            returned = match.fixed_in and not self.expectations.listing(match.record)
+            if not match.absent and not returned and self.expectations.accepts(match.record, result):
+                return Ruling("known", False, symptom, match.record, match)
+        named = next((match for match in matches if match.fixed_in or not match.absent), None)
+        record = named.record if named else None
+        blame = record.blame if record else result.blame
+        gates = (self._policy.gate_drivers or blame != "driver") and (
+            self._policy.gate_recommended or self.level(result, record) == "required"
         )
-        if not entries:
-            return Ruling("new", gates)
-        if outcome != "fail":
-            return Ruling("worse", gates, entries[0])
-        return Ruling("stale", gates, entries[0]) if self._own else Ruling("known", False, entries[0])
+        return Ruling("regression" if named and named.fixed_in else "new", gates, symptom, record, named)
+
+    def _rule_by_entries(self, result: Result, entries: list[Known], ruling: Ruling) -> Ruling:
+        ruling = ruling._replace(match=None)
+        for entry in entries:
+            if result.outcome in entry.outcome:
+                return ruling._replace(verdict="known", gates=False, entry=entry)
+        if result.outcome != "fail":
+            return ruling._replace(verdict="worse", entry=entries[0])
+        verdict: Verdict = "stale" if self._own else "known"
+        return ruling._replace(verdict=verdict, gates=ruling.gates and self._own, entry=entries[0])

@@ -48,7 +48,9 @@ SWEEP(BuildOptions, WrapperAddsNoLanguageThatTheDeviceLacks, ways_without_option
   for (const auto& build : result.calls.named("clBuildProgram")) {
     const auto options = build.args["options"].dump();
     if (const auto at = options.find("-cl-std="); at != std::string::npos) {
-      EXPECT_TRUE(device().has_language(version_in(options.substr(at)))) << "The wrapper sent " << options;
+      const auto language = version_in(options.substr(at));
+      expect_of_call(device().has_language(language), build.name, "a language that the device has",
+                     "-cl-std=CL" + version_text(language));
     }
   }
   EXPECT_THAT(result, Succeeds());
@@ -62,13 +64,17 @@ CASE(BuildOptions, WrappersOwnOptionsAreWellFormed, rule("wrapper.unchanged"),
 
   const auto options = result.calls.sent_to("clBuildProgram")["options"];
   const auto sent = options.is_string() ? options.get<std::string>() : "";
-  EXPECT_THAT(sent, Not(testing::ContainsRegex("-cl-(single-precision|denorms|mad-|no-signed|unsafe|finite|fast)")))
-      << "Such an option changes what a kernel computes";
+  const auto changes_results =
+      testing::ContainsRegex("-cl-(single-precision|denorms|mad-|no-signed|unsafe|finite|fast)");
+  expect_of_call(!testing::Value(sent, changes_results), "clBuildProgram",
+                 "no added option that changes what a kernel computes", "one", sent);
   // Each word is an option, or the one argument of -I or -D, which may be in double quotes.
-  EXPECT_THAT(sent, testing::MatchesRegex(R"(( *(-[ID] *("[^"]*"|[^ "]+)|-[^ ]+))* *)"));
+  const auto well_formed = testing::MatchesRegex(R"(( *(-[ID] *("[^"]*"|[^ "]+)|-[^ ]+))* *)");
+  expect_of_call(testing::Value(sent, well_formed), "clBuildProgram", "well-formed options", "a stray word", sent);
 }
 
-CASE(BuildOptions, LanguageThatTheDeviceLacksIsRefused, rule("opt.std-unsupported"), needs(opencl_1_1),
+// Before OpenCL 2.0 the specification does not know this option, and leaves it to the vendor.
+CASE(BuildOptions, LanguageThatTheDeviceLacksIsRefused, rule("opt.std-unsupported"), needs(opencl_2_0),
      needs(no_opencl_c_2), each_form("build_program", {"default", "list", "uncached"})) {
   const auto program = context().program(source("value"));
 

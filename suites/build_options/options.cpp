@@ -56,12 +56,13 @@ Names option_words(const std::string& text) {
 // A wrapper may add options. A binary from its cache needs none, and without the layer nothing is seen.
 void expect_received(const Calls& seen, const BuildOptions& options) {
   if (seen.named("clCreateProgramWithSource").empty()) return;
-  const auto sent =
-      seen.sent_to(seen.named("clCompileProgram").empty() ? "clBuildProgram" : "clCompileProgram")["options"];
+  const auto* call = seen.named("clCompileProgram").empty() ? "clBuildProgram" : "clCompileProgram";
+  const auto sent = seen.sent_to(call)["options"];
   const auto wanted = option_words(fmt::format("{}", fmt::join(options, " ")));
   auto received = option_words(sent.is_string() ? sent.get<std::string>() : "");
   std::erase_if(received, [&](const std::string& word) { return std::ranges::count(wanted, word) == 0; });
-  EXPECT_EQ(received, wanted) << "The driver got " << sent;
+  expect_of_call(received == wanted, call, "the options that were given",
+                 fmt::format("{} of their {} words", received.size(), wanted.size()), "The driver got " + sent.dump());
 }
 
 void expect_choice(const Choice& choice, const std::string& text = source("value")) {
@@ -162,7 +163,10 @@ CASE(BuildOptions, QuotesAndBackslashesReachTheDriver, rule("wrapper.unchanged")
   // Drivers read quotes in different ways, so the layer stops the build.
   const auto result = TRY_WITH(failing("clBuildProgram", CL_INVALID_BUILD_OPTIONS), program.build({options}));
 
-  EXPECT_THAT(result.calls.sent_to("clBuildProgram").value("options", ""), HasSubstr(options));
+  const auto sent = result.calls.sent_to("clBuildProgram").value("options", "");
+  expect_of_call(sent.find(options) != std::string::npos, "clBuildProgram", "the options that were given",
+                 sent.find("/my headers") == std::string::npos ? "none of them" : "other quotes or backslashes",
+                 "The driver got " + sent);
 }
 
 CASE(BuildOptions, LongListOfOptionsArrivesWhole, rule("wrapper.unchanged"),
@@ -175,7 +179,8 @@ CASE(BuildOptions, LongListOfOptionsArrivesWhole, rule("wrapper.unchanged"),
   const auto result =
       TRY_WITH(failing("clBuildProgram", CL_INVALID_BUILD_OPTIONS), owner.program(source("value")).build(options));
 
-  EXPECT_THAT(result.calls.named("clCreateProgramWithSource"), Not(IsEmpty()));
+  expect_of_call(!result.calls.named("clCreateProgramWithSource").empty(), "clCreateProgramWithSource", "a call",
+                 "none");
   expect_received(result.calls, options);
 }
 

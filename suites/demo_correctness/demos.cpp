@@ -211,7 +211,7 @@ CASE(DemoCorrectness, OwnReduceWaitsForItsKernelOutOfOrder, rule("wrapper.algori
     const bool waits =
         call.name == "clFinish" || call.name == "clWaitForEvents" || call.name.starts_with("clEnqueueBarrier");
     if (waits || !call.args.value("event_wait_list", Json()).empty()) running = false;
-    EXPECT_FALSE(running && call.name == "clEnqueueReadBuffer") << "The sum is read without waiting for the kernel";
+    expect_of_call(!running || call.name != "clEnqueueReadBuffer", call.name, "a wait for the kernel", "none");
     if (call.name == "clEnqueueNDRangeKernel" || call.name == "clEnqueueTask") running = true;
   }
 }

@@ -22,20 +22,20 @@ inline void expect_close(const Floats& got, const std::vector<Reference>& refere
   ASSERT_EQ(got.size(), references.size());
   double largest = 0;
   std::size_t wrong = 0;
-  std::string first_wrong;
+  Symptom first_wrong{Symptom::Kind::wrong_data, "", ""};
   for (std::size_t index = 0; index < got.size(); ++index) {
     const auto [value, tolerance] = references[index];
     const double error = std::abs(got[index] - value);
     largest = std::isnan(error) ? error : std::max(largest, error);
     if (!(error <= tolerance) && wrong++ == 0) {
-      first_wrong = fmt::format("Expected: value {} is {:.9g}, within {:.3g}\n  Actual: {:.9g}", index, value,
-                                tolerance, got[index]);
+      first_wrong.expected = fmt::format("{:.9g} within {:.3g} at element {}", value, tolerance, index);
+      first_wrong.got = fmt::format("{:.9g}", got[index]);
+      first_wrong.facts = {{"byte", index * sizeof(float)}};
     }
   }
   note(fmt::format("correct: {} values, largest error {:.3g}", got.size(), largest));
-  if (wrong > 0)
-    ADD_FAILURE() << fmt::format("{}\nwrong: {} of {} values, largest error {:.3g}", first_wrong, wrong, got.size(),
-                                 largest);
+  expect_that(wrong == 0, first_wrong,
+              fmt::format("wrong: {} of {} values, largest error {:.3g}", wrong, got.size(), largest));
 }
 
 inline void expect_exact(const Ints& got, const Ints& expected) {
@@ -44,7 +44,7 @@ inline void expect_exact(const Ints& got, const Ints& expected) {
   for (std::size_t index = 0; index < got.size(); ++index)
     largest = std::max(largest, std::abs(std::int64_t{got[index]} - expected[index]));
   note(fmt::format("correct: {} values, largest error 0", got.size()));
-  EXPECT_THAT(bytes_of(got), IsBytes(bytes_of(expected))) << "wrong: largest error " << largest;
+  EXPECT_EQ(got, expected) << "wrong: largest error " << largest;
 }
 
 }  // namespace clcompat

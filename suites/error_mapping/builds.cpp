@@ -43,8 +43,7 @@ Traits link_forms() { return combine({needs(opencl_1_2), each_form("link_program
 
 void expect_log(const Failure& failure) {
   if (failure.is_bare_status()) skip(Lack::wrapper, "the wrapper returns bare status codes");
-  because("the log is not attached to the failure of " + failure.operation);
-  EXPECT_THAT(failure.text(), HasSubstr(planted_log));
+  expect_mention(failure, "the log", {planted_log});
 }
 
 }  // namespace
@@ -63,7 +62,7 @@ SWEEP(ErrorMapping, LogIsAttachedOnceAndWhole, bad_builds(), rule("wrapper.uncha
   const auto failure = attempt_with({answering_text(CL_PROGRAM_BUILD_LOG, planted_log)}, point.make).failed();
 
   if (failure.log.empty()) skip(Lack::wrapper, "the failure has no log of its own");
-  EXPECT_EQ(failure.log, planted_log);
+  expect_of_message(failure.log == planted_log, failure, "the log once and whole", checking::in_words(failure.log));
 }
 
 CASE(ErrorMapping, FailureHasOneLogForEachDevice, rule("wrapper.unchanged"), wrapper_only()) {
@@ -73,7 +72,7 @@ CASE(ErrorMapping, FailureHasOneLogForEachDevice, rule("wrapper.unchanged"), wra
     const auto failure = TRY(program.build({}, devices)).failed();
 
     if (failure.log_entries.is_null()) skip(Lack::wrapper, "the wrapper does not give the log as a list");
-    EXPECT_EQ(failure.log_entries, 1);
+    expect_of_message(failure.log_entries == 1, failure, "1 log for 1 device", failure.log_entries.dump());
   }
 }
 
@@ -85,14 +84,14 @@ CASE(ErrorMapping, FailureCarriesTheLogOfEachDevice, rule("wrapper.attaches-log"
 
   const auto text = failure.log.empty() ? failure.message : failure.log;
   if (text.find(planted_log) == std::string::npos) skip(Lack::wrapper, "the failure carries no log");
-  EXPECT_NE(text.find(planted_log), text.rfind(planted_log)) << "Two devices failed, and one log is shown";
+  expect_of_message(text.find(planted_log) != text.rfind(planted_log), failure, "2 logs for 2 devices", "1");
 }
 
 SWEEP(ErrorMapping, FailedBuildLeaksNothing, bad_builds(), rule("wrapper.balances-references")) {
   calls();
   attempt(point.make);
 
-  expect_none(attempt(point.make).calls.imbalances(), "as many releases as references");
+  expect_no_faults(attempt(point.make).calls.reference_faults());
 }
 
 SWEEP(ErrorMapping, FailingLogQueryDoesNotMaskTheFailure, bad_builds(), rule("wrapper.keeps-first-error")) {
@@ -100,8 +99,7 @@ SWEEP(ErrorMapping, FailingLogQueryDoesNotMaskTheFailure, bad_builds(), rule("wr
 
   const auto result = attempt_with({failing_query(CL_PROGRAM_BUILD_LOG, injected_status)}, point.make);
 
-  because("the failure of the log query replaces that of the build");
-  EXPECT_EQ(result.failed().code, plain.code);
+  EXPECT_THAT(result, FailsExactlyWith(plain.code));
 }
 
 SWEEP(ErrorMapping, OddLogDoesNotMaskTheFailure, odd_logs(), rules({"wrapper.error-arrives", "wrapper.odd-answers"}),
@@ -110,7 +108,7 @@ SWEEP(ErrorMapping, OddLogDoesNotMaskTheFailure, odd_logs(), rules({"wrapper.err
 
   const auto result = TRY_WITH(answering_text(CL_PROGRAM_BUILD_LOG, point), program.build());
 
-  EXPECT_EQ(result.failed().code, CL_BUILD_PROGRAM_FAILURE) << "It " << result;
+  EXPECT_THAT(result, FailsExactlyWith(CL_BUILD_PROGRAM_FAILURE));
 }
 
 SWEEP(ErrorMapping, OddLogDoesNotFailAGoodBuild, odd_logs(), rule("wrapper.odd-answers"),
@@ -132,22 +130,23 @@ CASE(ErrorMapping, RefusedOptionKeepsItsClassAndRaisesNoWarning, rule("wrapper.c
 
   // A class of its own for every failure of a build is consistent too.
   if (of_bad_source.type == of_its_code.type && elsewhere.type != of_its_code.type) {
-    EXPECT_EQ(result.failed().type, elsewhere.type);
+    expect_of_message(result.failed().type == elsewhere.type, result.failed(),
+                      elsewhere.type + ", as for this code elsewhere", result.failed().type, {{"compares", "type"}});
   }
-  EXPECT_THAT(result.warnings, IsEmpty());
+  expect_no_warning(result);
 }
 
 CASE(ErrorMapping, FailedLinkArrivesWithoutAnObject, rules({"wrapper.error-arrives", "link.errors"}), link_forms()) {
-  EXPECT_EQ(TRY_WITH(failing("clLinkProgram", CL_LINK_PROGRAM_FAILURE), link_two()).failed().code,
-            CL_LINK_PROGRAM_FAILURE);
+  EXPECT_THAT(TRY_WITH(failing("clLinkProgram", CL_LINK_PROGRAM_FAILURE), link_two()),
+              FailsExactlyWith(CL_LINK_PROGRAM_FAILURE));
 }
 
 CASE(ErrorMapping, ObjectOfAFailedLinkIsReleased, rules({"wrapper.balances-references", "link.failed-object"}),
      link_forms()) {
   const auto result = TRY_WITH(link_failing_with_object(), link_two());
 
-  EXPECT_EQ(result.failed().code, CL_LINK_PROGRAM_FAILURE);
-  expect_none(result.calls.imbalances(), "as many releases as references");
+  EXPECT_THAT(result, FailsExactlyWith(CL_LINK_PROGRAM_FAILURE));
+  expect_no_faults(result.calls.reference_faults());
 }
 
 CASE(ErrorMapping, FailedLinkCarriesTheLog, rule("wrapper.attaches-log"), link_forms()) {
@@ -163,11 +162,13 @@ CASE(ErrorMapping, OptionOfTheWrongTypeIsNotMasked, rule("wrapper.error-arrives"
 
   // Whether the wrapper or the driver objects to the number 42, the failure must be about that.
   if (result.calls.first_failure()) {
-    EXPECT_EQ(result.failed().code, result.calls.first_failure());
+    EXPECT_THAT(result, FailsExactlyWith(result.calls.first_failure()));
   } else {
-    EXPECT_THAT(result.failed().text(), testing::ContainsRegex("[Tt]ype|[Oo]ption|str|int|42"));
-    EXPECT_THAT(result.failed().text(),
-                Not(testing::ContainsRegex("no attribute|no method|no field|[Nn]ull ?[Pp]ointer")));
+    const auto masked = testing::ContainsRegex("no attribute|no method|no field|[Nn]ull ?[Pp]ointer");
+    expect_mention(result.failed(), "what is wrong with the option",
+                   {"Type", "type", "Option", "option", "str", "int", "42"});
+    expect_of_message(!testing::Value(result.failed().text(), masked), result.failed(), "a failure about the option",
+                      "one about the wrapper's insides");
   }
 }
 

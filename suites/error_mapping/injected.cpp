@@ -23,15 +23,15 @@ Failure failure_of_finish(int status) {
   return TRY_WITH(failing("clFinish", status), own_queue.finish()).failed();
 }
 
-// The names of other codes in the text, without the prefix that wrappers often drop.
-Names foreign_names(const std::string& text, int code) {
-  Names found;
+// The code arrives, and the text names no other, even without the prefix that wrappers often drop.
+void expect_code_alone(const Failure& failure, int code) {
+  expect_that(failure.code == code, failure.symptom(status_name(code)), failure.text());
   for (const auto& status : failure_statuses) {
     const std::string name(status.name.substr(3));
-    if (text.find(name) != std::string::npos && status_name(code).find(name) == std::string::npos)
-      found.push_back(name);
+    const bool foreign =
+        failure.text().find(name) != std::string::npos && status_name(code).find(name) == std::string::npos;
+    expect_of_message(!foreign, failure, "a failure that names no other code", "one that names " + name);
   }
-  return found;
 }
 
 // Wrappers ask this for themselves, before or after the work.
@@ -69,8 +69,7 @@ bool can_fail(const Exercise& exercise) { return exercise.operation() != "duplic
 SWEEP(ErrorMapping, ReturnedCodeArrives, every_status(), rule("wrapper.error-arrives")) {
   const auto failure = failure_of_finish(point);
 
-  EXPECT_EQ(failure.code, point);
-  EXPECT_THAT(foreign_names(failure.text(), point), IsEmpty());
+  expect_code_alone(failure, point);
   EXPECT_THAT(TRY(queue().finish()), Succeeds());
 }
 
@@ -79,8 +78,7 @@ SWEEP(ErrorMapping, CodeFromAConstructorArrives, every_status(), rule("wrapper.e
 
   const auto failure = TRY_WITH(failing("clCreateBuffer", point), owner.empty_buffer(64)).failed();
 
-  EXPECT_EQ(failure.code, point);
-  EXPECT_THAT(foreign_names(failure.text(), point), IsEmpty());
+  expect_code_alone(failure, point);
 }
 
 SWEEP(ErrorMapping, MessageTellsTheCode, every_status(), rule("wrapper.names-call")) {
@@ -89,44 +87,42 @@ SWEEP(ErrorMapping, MessageTellsTheCode, every_status(), rule("wrapper.names-cal
 
   // A message may also tell the code in words of its own. Only then is another code needed for comparison.
   const auto holds = [&](const std::string& text) { return failure.message.find(text) != std::string::npos; };
-  because("the message is the same whatever the code");
-  EXPECT_TRUE(holds(status_name(point)) || holds(fmt::format("({})", point)) ||
-              failure.message != failure_of_finish(vendor_status + 1).message)
-      << failure.message;
+  const bool tells = holds(status_name(point)) || holds(fmt::format("({})", point)) ||
+                     failure.message != failure_of_finish(vendor_status + 1).message;
+  expect_of_message(tells, failure, "a message that tells the code", "the same for every code",
+                    {{"compares", "message"}});
 }
 
 SWEEP(ErrorMapping, FailureOfEachCallArrives, each_exercise(can_fail),
       rules({"wrapper.error-arrives", "wrapper.no-crash", "wrapper.goes-on"})) {
   const auto clean = warmed_up(point);
-  Names problems;
 
   for (const auto& injection : each_call_failing(clean.calls)) {
-    because(call_label(injection) + " fails");
-    const auto problem = mishandling(point.run({injection}), clean);
-    if (!problem.empty()) problems.push_back(fmt::format("when {} fails, {}", call_label(injection), problem));
+    const auto result = point.run({injection});
+    if (const auto symptom = symptom_of_mishandling(result, clean))
+      fail_with(*symptom, "It " + testing::PrintToString(result));
   }
 
-  expect_none(problems, "each failure reaches the caller as CL_OUT_OF_HOST_MEMORY");
   EXPECT_THAT(point.run(), Succeeds());
 }
 
 SWEEP(ErrorMapping, FailureOfEachCallLeaksNothing, each_exercise(can_fail),
       rules({"wrapper.balances-references", "ref.create"})) {
   const auto clean = warmed_up(point);
-  const auto usual = observe([&] { point.run(); }).imbalances();
-  Names problems;
+  const auto usual = observe([&] { point.run(); }).reference_faults();
+  const auto unusual_with = [&](const Injection& injection) {
+    auto faults = observe([&] { point.run({injection}); }).reference_faults();
+    std::erase_if(faults, [&](const Symptom& fault) {
+      return std::ranges::any_of(
+          usual, [&](const Symptom& other) { return other.kind == fault.kind && other.subject == fault.subject; });
+    });
+    return faults;
+  };
 
   for (const auto& injection : each_call_failing(clean.calls)) {
-    because(call_label(injection) + " fails");
     // A cache may lose or gain an object once. A leak happens every time.
-    if (observe([&] { point.run({injection}); }).imbalances() == usual) continue;
-    for (const auto& problem : observe([&] { point.run({injection}); }).imbalances()) {
-      if (std::ranges::count(usual, problem) == 0)
-        problems.push_back(fmt::format("when {} fails, {}", call_label(injection), problem));
-    }
+    if (!unusual_with(injection).empty()) expect_no_faults(unusual_with(injection));
   }
-
-  expect_none(problems, "as many releases as references");
 }
 
 SWEEP(ErrorMapping, FailureNamesItsCall, each_exercise(can_fail), rule("wrapper.names-call")) {
@@ -137,9 +133,7 @@ SWEEP(ErrorMapping, FailureNamesItsCall, each_exercise(can_fail), rule("wrapper.
   if (!result.failure) skip(Lack::wrapper, "the wrapper does without " + injection.call);
   const auto& failure = *result.failure;
   if (failure.is_bare_status()) skip(Lack::wrapper, "the wrapper returns bare status codes");
-  because(failure.text().find("cl") == std::string::npos ? "the failure names no call"
-                                                         : "the failure does not name " + injection.call);
-  EXPECT_THAT(failure.text(), HasSubstr(injection.call));
+  expect_mention(failure, "the call that failed", {injection.call});
 }
 
 CASE(ErrorMapping, FailedUnloadArrives, rule("wrapper.error-arrives")) {
@@ -147,7 +141,7 @@ CASE(ErrorMapping, FailedUnloadArrives, rule("wrapper.error-arrives")) {
       attempt_with({failing("clUnloadPlatformCompiler", injected_status), failing("clUnloadCompiler", injected_status)},
                    unload_compiler);
 
-  EXPECT_EQ(result.failed().code, injected_status);
+  EXPECT_THAT(result, FailsExactlyWith(injected_status));
 }
 
 CASE(ErrorMapping, FailedReleaseDoesNotEndTheProcess, rule("wrapper.survives-count-failure"), fresh_process()) {
@@ -155,7 +149,7 @@ CASE(ErrorMapping, FailedReleaseDoesNotEndTheProcess, rule("wrapper.survives-cou
 
   const auto result = TRY_WITH(failing("clReleaseMemObject", injected_status), buffer.release());
 
-  EXPECT_TRUE(was_injected(result));
+  expect_of_call(was_injected(result), "clReleaseMemObject", "a call", "none");
   EXPECT_THAT(TRY(queue().finish()), Succeeds());
 }
 
@@ -166,7 +160,7 @@ CASE(ErrorMapping, FailedRetainIsNotReleased, rule("wrapper.survives-count-failu
   const auto result = TRY_WITH(failing("clRetainMemObject", injected_status), std::ignore = buffer.duplicate());
 
   buffer.keep();
-  EXPECT_THAT(result.calls.over_releases(), IsEmpty());
+  expect_no_faults(result.calls.reference_faults(Symptom::Kind::over_release));
 }
 
 CASE(ErrorMapping, FailedQueryReturnsNoUninitialisedMemory, rule("wrapper.no-garbage"),
@@ -179,7 +173,10 @@ CASE(ErrorMapping, FailedQueryReturnsNoUninitialisedMemory, rule("wrapper.no-gar
       TRY_WITH(failing_query(CL_DEVICE_LOCAL_MEM_SIZE, injected_status), handle.info(CL_DEVICE_LOCAL_MEM_SIZE))
           .failed();
 
-  EXPECT_NE(failure.value, Json(uninitialised)) << "The value beside the error is uninitialised memory";
+  expect_that(failure.value != uninitialised, {.kind = Symptom::Kind::wrong_value,
+                                               .expected = "a fixed value beside the error",
+                                               .got = "uninitialised memory",
+                                               .facts = {{"beside_failure", true}}});
 }
 
 CASE(ErrorMapping, SlowCallIsWaitedFor, rule("wrapper.odd-answers")) {

@@ -18,7 +18,10 @@ Points<Mistake> buffer_mistakes() {
   const auto too_large = [] { context().empty_buffer(device().number(CL_DEVICE_MAX_MEM_ALLOC_SIZE) + 4); };
   return {
       {"size_zero", {{CL_INVALID_BUFFER_SIZE}, [] { context().empty_buffer(0); }}, rule("buf.size-zero")},
-      {"size_above_the_limit", {{CL_INVALID_BUFFER_SIZE}, too_large}, rule("buf.size-max")},
+      // Earlier versions only allow the refusal.
+      {"size_above_the_limit",
+       {{CL_INVALID_BUFFER_SIZE}, too_large},
+       combine({rule("buf.size-max"), needs(opencl_3_0)})},
       {"size_above_a_small_limit",
        {{CL_INVALID_BUFFER_SIZE}, too_large},
        combine({rule("buf.size-max"), posing_as("small-gpu")})},
@@ -99,8 +102,8 @@ CASE(ErrorMapping, SameMistakeTwiceGivesTheSameFailure, rule("wrapper.goes-on"))
 
   const auto second = TRY(kernel("basics", "absent")).failed();
 
-  EXPECT_EQ(second.text(), first.text());
-  EXPECT_EQ(second.code, first.code);
+  expect_of_message(second.text() == first.text(), second, "the same failure as the first time", "another text");
+  expect_that(second.code == first.code, second.symptom("the same code as the first time"));
 }
 
 }  // namespace clcompat

@@ -53,8 +53,8 @@ CASE(Events, FinishCompletesEarlierCommands, rule("queue.finish")) {
 CASE(Events, FinishAndFlushAreNotMixedUp, rules({"wrapper.unchanged", "queue.finish"})) {
   const auto own_queue = queue();
 
-  EXPECT_THAT(observe([&] { own_queue.finish(); }).named("clFinish"), testing::SizeIs(1));
-  EXPECT_THAT(observe([&] { own_queue.flush(); }).named("clFlush"), testing::SizeIs(1));
+  expect_call_count(observe([&] { own_queue.finish(); }), "clFinish", 1);
+  expect_call_count(observe([&] { own_queue.flush(); }), "clFlush", 1);
 }
 
 CASE(Events, OtherQueueWaitsForTheEvent, rule("event.wait-list"), needs(opencl_1_1)) {
@@ -124,7 +124,7 @@ CASE(Events, DriverGetsTheCallersOwnStatus, rule("wrapper.unchanged"), needs(ope
 
   gate.set_status(own_failure);
 
-  EXPECT_EQ(calls().sent_to("clSetUserEventStatus")["execution_status"], own_failure);
+  expect_sent(calls(), "clSetUserEventStatus", {{"execution_status", own_failure}});
 }
 
 CASE(Events, FailedEventTerminatesItsWaiters, rules({"user.negative", "event.wait-failed"}), needs(opencl_1_1),
@@ -151,8 +151,7 @@ CASE(Events, CallbackRunsOnceOnCompletion, rule("cb.fires"), needs(opencl_1_1), 
   written.wait();
 
   const auto callbacks = take_callbacks(1);
-  ASSERT_THAT(callbacks, testing::SizeIs(1));
-  EXPECT_EQ(callbacks[0].tag, 7);
+  ASSERT_THAT(callbacks, ElementsAre(Tagged(7)));
   EXPECT_EQ(callbacks[0].status.value_or(CL_COMPLETE), CL_COMPLETE);
 }
 
@@ -165,8 +164,7 @@ CASE(Events, CallbacksOnAFinishedEventStillRun, rule("cb.fires"), needs(opencl_1
   written.on_status(CL_COMPLETE, 2);
   written.release();
 
-  EXPECT_THAT(take_callbacks(2),
-              UnorderedElementsAre(testing::Field(&Callback::tag, 1), testing::Field(&Callback::tag, 2)));
+  EXPECT_THAT(take_callbacks(2), UnorderedElementsAre(Tagged(1), Tagged(2)));
 }
 
 CASE(Events, CallbackForQueuedIsRefused, rule("cb.register"), needs(opencl_1_1), fresh_process()) {

@@ -119,29 +119,11 @@ Points<Commanded> blocking_commands() {
   return points;
 }
 
-bool waits(const Call& call) {
-  for (const auto& [name, value] : call.args.items()) {
-    if (name.starts_with("blocking_") && value == CL_TRUE) return true;
-  }
-  return call.name == "clWaitForEvents" || call.name == "clFinish";
-}
-
 Event finished_write() {
   Event event;
   queue().write(context().empty_buffer(4), noise(4), {}, {.event = &event});
   queue().finish();
   return event;
-}
-
-// The events that the calls waited for, whether in a command's list or on the host.
-std::vector<std::uint64_t> awaited(const Calls& seen) {
-  std::vector<std::uint64_t> events;
-  for (const auto& call : seen.all()) {
-    for (const char* list : {"event_wait_list", "event_list"}) {
-      for (const auto& event : call.args.value(list, Json())) events.push_back(event);
-    }
-  }
-  return events;
 }
 
 }  // namespace
@@ -153,7 +135,7 @@ SWEEP(Events, CommandPassesOnItsWaitList, commands(), rule("wrapper.unchanged"))
   const auto seen = observe([&] { enqueue({events}); });
   queue().finish();
 
-  EXPECT_THAT(awaited(seen), testing::IsSupersetOf({events[0].address(), events[1].address()}));
+  expect_awaited(seen, {events[0].address(), events[1].address()});
 }
 
 SWEEP(Events, CommandTakesAnEmptyWaitList, commands(), rule("event.wait-list")) {
@@ -187,7 +169,7 @@ SWEEP(Events, CommandBalancesItsEvents, commands(), rule("wrapper.balances-refer
   };
   with_events();
 
-  expect_none(observe(with_events).imbalances(), "as many releases as references");
+  expect_no_faults(observe(with_events).reference_faults());
 }
 
 SWEEP(Events, BlockingCommandWaits, blocking_commands(), rule("wrapper.unchanged")) {
@@ -196,7 +178,7 @@ SWEEP(Events, BlockingCommandWaits, blocking_commands(), rule("wrapper.unchanged
   const auto seen = observe([&] { enqueue({}); });
   queue().finish();
 
-  EXPECT_TRUE(std::ranges::any_of(seen.all(), waits));
+  expect_blocking(seen);
 }
 
 SWEEP(Events, WaitListIsKeptOnOpenCL11, (Points<bool>{{"marker", true}, {"barrier", false}}), rule("wrapper.unchanged"),
@@ -209,7 +191,7 @@ SWEEP(Events, WaitListIsKeptOnOpenCL11, (Points<bool>{{"marker", true}, {"barrie
   queue().finish();
 
   if (result.failure) skip(Lack::wrapper, "the wrapper takes such a wait list only from OpenCL 1.2");
-  EXPECT_THAT(awaited(result.calls), testing::IsSupersetOf({events[0].address(), events[1].address()}));
+  expect_awaited(result.calls, {events[0].address(), events[1].address()});
 }
 
 CASE(Events, WaitCoversEveryEvent, rule("wrapper.unchanged"), each_form("wait", {"default", "each", "copied_list"})) {
@@ -217,14 +199,14 @@ CASE(Events, WaitCoversEveryEvent, rule("wrapper.unchanged"), each_form("wait", 
 
   const auto seen = observe([&] { wait_for(events); });
 
-  EXPECT_THAT(awaited(seen), UnorderedElementsAre(events[0].address(), events[1].address(), events[2].address()));
+  expect_awaited(seen, {events[0].address(), events[1].address(), events[2].address()});
 }
 
 CASE(Events, WaitForNothingIsRefusedOrDoesNothing, rule("event.wait-empty")) {
   const auto result = TRY(wait_for({}));
 
   EXPECT_THAT(result, AnyOf(Succeeds(), FailsWith(CL_INVALID_VALUE)));
-  EXPECT_TRUE(result.failure || !result.calls.first_failure()) << "The driver's refusal was swallowed";
+  expect_that(result.failure || !result.calls.first_failure(), result.symptom("the driver's refusal"));
 }
 
 CASE(Events, EventOfAnotherContextIsRefused, rule("event.wait-list"), needs(opencl_1_1)) {

@@ -45,16 +45,17 @@ Ints pixel_at(std::size_t x, std::size_t y) {
 CASE(Images, RequiredFormatsAreListed, rule("image.min-formats"), needs(images), needs(full_profile)) {
   const auto formats = context().image_formats(CL_MEM_READ_ONLY, CL_MEM_OBJECT_IMAGE2D);
 
-  EXPECT_THAT(formats, testing::IsSupersetOf({Format{CL_RGBA, CL_UNORM_INT8}, Format{CL_RGBA, CL_UNSIGNED_INT8},
-                                              Format{CL_RGBA, CL_SIGNED_INT32}, Format{CL_RGBA, CL_FLOAT},
-                                              Format{CL_BGRA, CL_UNORM_INT8}}));
+  EXPECT_THAT(formats, Meaning("the formats that every device must have",
+                               testing::IsSupersetOf({Format{CL_RGBA, CL_UNORM_INT8}, Format{CL_RGBA, CL_UNSIGNED_INT8},
+                                                      Format{CL_RGBA, CL_SIGNED_INT32}, Format{CL_RGBA, CL_FLOAT},
+                                                      Format{CL_BGRA, CL_UNORM_INT8}})));
 }
 
 CASE(Images, FormatsAreAskedForTheKindNamed, rule("wrapper.unchanged"), needs(images)) {
   context().image_formats(CL_MEM_READ_ONLY, CL_MEM_OBJECT_IMAGE3D);
 
-  auto sent = calls().sent_to("clGetSupportedImageFormats");
-  EXPECT_EQ(Json({sent["flags"], sent["image_type"]}), Json({CL_MEM_READ_ONLY, CL_MEM_OBJECT_IMAGE3D}));
+  expect_sent(calls(), "clGetSupportedImageFormats",
+              {{"flags", CL_MEM_READ_ONLY}, {"image_type", CL_MEM_OBJECT_IMAGE3D}});
 }
 
 CASE(Images, NewImageHasItsShapeAndData, rule("image.region"), needs(images)) {
@@ -77,7 +78,7 @@ CASE(Images, NewImageSkipsThePaddingOfItsRows, rule("image.region"), needs(image
 CASE(Images, DriverGetsTheRowPitchOnOpenCL11, rule("wrapper.unchanged"), needs(images), posing_as("opencl-1.1")) {
   context().image({.shape = {3, 2}, .row_pitch = 20}, noise(2 * 20));
 
-  EXPECT_EQ(calls().sent_to("clCreateImage2D")["image_row_pitch"], 20);
+  expect_sent(calls(), "clCreateImage2D", {{"image_row_pitch", 20}});
 }
 
 CASE(Images, VolumeKeepsItsThreeSizes, rule("image.region"), needs(images)) {

@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "api/case.hpp"
+#include "opencl/statuses.hpp"
 
 namespace clcompat {
 namespace {
@@ -82,12 +83,24 @@ Json decoded(const Query& query, const Bytes& raw) {
   return is_narrow(query) ? values_of<std::uint32_t>(raw).at(0) : values_of<std::uint64_t>(raw).at(0);
 }
 
+// The answers themselves differ between devices, so only the detail holds them.
+void expect_answer(bool holds, const Query& query, const std::string& got, const std::string& detail = "") {
+  expect_that(holds, {Symptom::Kind::wrong_value, "the driver's answer", got, std::string(query.name)}, detail);
+}
+
+std::string difference(const Json& got, const Json& answer) {
+  if (got.is_array() != answer.is_array()) return got == Json::array({answer}) ? "a list of it" : "another type";
+  if (!got.is_array() || got.size() == answer.size()) return "another value";
+  return got.size() < answer.size() ? "a shorter list" : "a longer list";
+}
+
 // Whether the wrapper passed off the answer to another query as this one's.
 void expect_no_other_query(const Calls& seen, const Query& query, const Json& value) {
   for (const auto& call : seen.named(std::string(query.function))) {
     const auto* other = find_query(call.args["param_name"]);
     if (other == nullptr || other->type != query.type || !call.answer) continue;
-    EXPECT_NE(value, decoded(*other, from_hex(*call.answer))) << "The wrapper asked for " << other->name;
+    expect_answer(value != decoded(*other, from_hex(*call.answer)), query,
+                  fmt::format("the answer to {}", other->name));
   }
 }
 
@@ -165,9 +178,8 @@ Traits query_forms() { return each_form("get_info", {"default", "named"}); }
 SWEEP(InfoQueries, AnswerIsTheDrivers, queries_where([](const Query&) { return true; }),
       rules({"wrapper.unchanged", "gen.info-size"}), query_forms()) {
   calls();
-  because(fmt::format("{} is not the driver's answer", point.name));
   if (answer_is_too_short(subject_of(point.function).make(), point)) {
-    FAIL() << "Expected: an answer of the size of its type\n  Actual: the driver wrote fewer bytes";
+    return fail_with({Symptom::Kind::wrong_value, "an answer of the size of its type", "fewer bytes"});
   }
   const auto subject = subject_of(point.function).make();
   Json value;
@@ -182,9 +194,11 @@ SWEEP(InfoQueries, AnswerIsTheDrivers, queries_where([](const Query&) { return t
   const bool may_fail = point.code == CL_QUEUE_SIZE || point.code == CL_KERNEL_GLOBAL_WORK_SIZE;
   if (may_fail && asked->status != CL_SUCCESS && result.failure && result.failure->code == asked->status) return;
   if (result.failure) throw Failure(*result.failure);
-  ASSERT_EQ(asked->status, CL_SUCCESS) << "The wrapper gave " << value << " for a query that failed";
-  const auto raw = from_hex(asked->answer.value_or(""));
-  EXPECT_EQ(without_padding(value, point), without_padding(decoded(point, raw), point));
+  if (asked->status != CL_SUCCESS) return fail_with(result.symptom(status_name(asked->status)));
+  const auto got = without_padding(value, point);
+  const auto answer = without_padding(decoded(point, from_hex(asked->answer.value_or(""))), point);
+  expect_answer(got == answer, point, difference(got, answer),
+                fmt::format("It gave {} for {}", got.dump(), answer.dump()));
 }
 
 SWEEP(InfoQueries, AmountAbove32BitsArrivesWhole, queries_where(is_wide_amount),
@@ -199,10 +213,10 @@ SWEEP(InfoQueries, OddTextArrives, odd_texts(), rule("wrapper.odd-answers"), que
 
   // Bytes that are not UTF-8 may be replaced or dropped. The rest of the text must survive them.
   if (point.text.starts_with("Soci")) {
-    EXPECT_THAT(got, AllOf(testing::StartsWith("Soci"), testing::EndsWith(" 1")));
+    EXPECT_THAT(got,
+                Meaning("the text around the odd bytes", AllOf(testing::StartsWith("Soci"), testing::EndsWith(" 1"))));
   } else {
-    EXPECT_TRUE(got == point.text) << fmt::format("Got {} bytes for {}: {}", got.size(), point.text.size(),
-                                                  got.substr(0, 80));
+    EXPECT_EQ(got, point.text);
   }
 }
 

@@ -81,13 +81,13 @@ SWEEP(KernelArguments, DriverGetsTheValuesSize, scalars(), rule("wrapper.unchang
 
   echo.set_arg(1, {point.type, point.value});
 
-  EXPECT_EQ(calls().sent_to("clSetKernelArg")["arg_size"], point.value.size());
+  expect_sent(calls(), "clSetKernelArg", {{"arg_size", point.value.size()}});
 }
 
 CASE(KernelArguments, DriverGetsTheLocalSizeInBytes, rule("wrapper.unchanged")) {
   kernel("scratch", "through_scratch").set_arg(1, Arg::local(8192));
 
-  EXPECT_EQ(calls().sent_to("clSetKernelArg")["arg_size"], 8192);
+  expect_sent(calls(), "clSetKernelArg", {{"arg_size", 8192}});
 }
 
 CASE(KernelArguments, LargeStructureArrivesWhole, rule("arg.copied"), argument_forms()) {

@@ -61,14 +61,14 @@ Points<Relation> borrowed_handles() {
 // A wrapper may keep something in a cache the first time. A leak is what happens every time.
 void expect_balanced(const Action& action) {
   queue();
-  std::vector<std::string> repeated;
+  std::vector<Symptom> repeated;
   const auto both = observe([&] {
     const auto first = observe(action);
-    expect_none(first.uses_after_release(), "no use of a released object");
-    if (!first.imbalances().empty()) repeated = observe(action).imbalances();
+    expect_no_faults(first.reference_faults(Symptom::Kind::use_after_release));
+    if (!first.reference_faults().empty()) repeated = observe(action).reference_faults();
   });
   // A wrapper's own thread may release an object of the first run during the second.
-  if (!both.imbalances().empty()) expect_none(repeated, "as many releases as references");
+  if (!both.reference_faults().empty()) expect_no_faults(repeated);
 }
 
 }  // namespace
@@ -91,7 +91,9 @@ SWEEP(ObjectLifetime, OperationWorksAgain, each_exercise(), rule("wrapper.no-sta
   const auto second = point.run_cleanly();
 
   // New objects, perhaps at the old addresses, must get the same commands.
-  EXPECT_EQ(work_of(point.run_cleanly()), work_of(second));
+  const auto third = point.run_cleanly();
+  expect_that(work_of(third) == work_of(second), {Symptom::Kind::wrong_call, Json(work_of(second)).dump(),
+                                                  Json(work_of(third)).dump(), "the commands", third.where});
 }
 
 SWEEP(ObjectLifetime, SecondHandleOutlivesTheFirst, object_kinds(),
@@ -188,8 +190,8 @@ CASE(ObjectLifetime, ExplicitReleaseHappensOnce, rule("wrapper.balances-referenc
 
   const auto seen = observe([] { context().empty_buffer(64).release(); });
 
-  EXPECT_THAT(seen.named("clCreateBuffer"), testing::SizeIs(1));
-  EXPECT_THAT(seen.imbalances(), IsEmpty());
+  expect_call_count(seen, "clCreateBuffer", 1);
+  expect_no_faults(seen.reference_faults());
 }
 
 CASE(ObjectLifetime, OwnAlgorithmsBalanceTheirReferences, rule("wrapper.balances-references"), wrapper_only(),
@@ -207,7 +209,12 @@ CASE(ObjectLifetime, UsingAContextKeepsItsSubDevice, rules({"wrapper.balances-re
 
   const auto seen = observe([&] { TRY(owner.program_from_binaries({part}, {binary})); });
 
-  EXPECT_LE(seen.named("clReleaseDevice").size(), seen.named("clRetainDevice").size());
+  expect_that(seen.named("clReleaseDevice").size() <= seen.named("clRetainDevice").size(),
+              {.kind = Symptom::Kind::over_release,
+               .expected = "one release of each reference",
+               .got = "more",
+               .subject = "the sub-device",
+               .facts = {{"call", "clReleaseDevice"}}});
 }
 
 }  // namespace clcompat

@@ -70,7 +70,7 @@ CASE(ObjectLifetime, DestructorCallbacksRunInReverse, rule("cb.mem-destructor"),
 
   buffer.release();
 
-  EXPECT_THAT(take_callbacks(2), ElementsAre(testing::Field(&Callback::tag, 2), testing::Field(&Callback::tag, 1)));
+  EXPECT_THAT(take_callbacks(2), ElementsAre(Tagged(2), Tagged(1)));
 }
 
 CASE(ObjectLifetime, ParentIsNotDestroyedBeforeItsSubBuffer, rule("subbuf.lifetime"), needs(opencl_1_1),
@@ -83,7 +83,7 @@ CASE(ObjectLifetime, ParentIsNotDestroyedBeforeItsSubBuffer, rule("subbuf.lifeti
   EXPECT_THAT(take_callbacks(0), IsEmpty());
   part.release();
 
-  EXPECT_THAT(take_callbacks(1), testing::SizeIs(1));
+  EXPECT_THAT(take_callbacks(1), ElementsAre(Tagged(1)));
 }
 
 CASE(ObjectLifetime, ProcessExitsCleanlyWithObjectsAlive, rule("wrapper.no-crash"), fresh_process()) {

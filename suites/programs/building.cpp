@@ -203,7 +203,7 @@ CASE(Programs, BuildForOneDeviceGoesToThatDevice, rule("wrapper.unchanged"), two
 
   const auto result = TRY_WITH(failing("clBuildProgram", CL_OUT_OF_RESOURCES), program.build({}, {second_device()}));
 
-  EXPECT_EQ(result.calls.sent_to("clBuildProgram")["device_list"], Json::array({second}));
+  expect_sent(result.calls, "clBuildProgram", {{"device_list", Json::array({second})}});
 }
 
 CASE(Programs, BuildQueryIsAboutTheDeviceNamed, rule("wrapper.unchanged"), two_devices()) {
@@ -212,7 +212,7 @@ CASE(Programs, BuildQueryIsAboutTheDeviceNamed, rule("wrapper.unchanged"), two_d
 
   plainly_built(both, source("value")).info_for(second_device(), CL_PROGRAM_BUILD_STATUS);
 
-  EXPECT_EQ(calls().sent_to("clGetProgramBuildInfo")["device"], second);
+  expect_sent(calls(), "clGetProgramBuildInfo", {{"device", second}});
 }
 
 CASE(Programs, BuildForAForeignDeviceIsRefused, rule("build.args"), two_devices()) {

@@ -82,7 +82,7 @@ SWEEP(Programs, EditedHeaderIsSeen, include_lines(), rule("wrapper.caches-agree"
 
   write_file("cached.h", "#define VALUE 2\n");
 
-  because("a build gives the value from before a header was edited");
+  because("a build after a header was edited");
   EXPECT_THAT(report_of(built_by("build_program", point + source("value"), {"-I " + folder})), ElementsAre(2));
 }
 
@@ -142,9 +142,13 @@ CASE(Programs, EditedHeaderIsSeenAmongOtherOptions, rule("wrapper.caches-agree")
 SWEEP(Programs, BuiltProgramTellsItsSource, cached_ways(), rules({"wrapper.keeps-source", "prog.source-query"})) {
   const auto text = source("value");
 
-  because("a cached build changes or loses the source");
   for (const auto& [temperature, owner] : temperatures()) {
-    EXPECT_EQ(built_by(point, text, {}, owner).info(CL_PROGRAM_SOURCE), own(text)) << temperature;
+    const std::string got = built_by(point, text, {}, owner).info(CL_PROGRAM_SOURCE);
+    const auto* other = got.empty()                  ? "an empty text"
+                        : got.starts_with(own(text)) ? "that with an addition"
+                                                     : "another text";
+    expect_that(got == own(text), {Symptom::Kind::wrong_value, "the source that was given", other},
+                fmt::format("{}: {}", temperature, got));
   }
 }
 

@@ -39,7 +39,7 @@ CASE(SubBuffers, DriverGetsTheRegionInBytes, rule("wrapper.unchanged"), sub_buff
 
   const auto part = parent.sub_buffer(2 * step, 3 * step + 4);
 
-  EXPECT_EQ(calls().sent_to("clCreateSubBuffer")["buffer_create_info"], Json({2 * step, 3 * step + 4}));
+  expect_sent(calls(), "clCreateSubBuffer", {{"buffer_create_info", Json({2 * step, 3 * step + 4})}});
 }
 
 CASE(SubBuffers, TypedParentIsCutInTheRightPlace, rule("subbuf.alias"), needs(opencl_1_1),
@@ -106,7 +106,7 @@ CASE(SubBuffers, MisalignmentAtUseReachesTheCaller, rules({"wrapper.error-arrive
 
   const auto result = TRY_WITH(failing("clEnqueueReadBuffer", CL_MISALIGNED_SUB_BUFFER_OFFSET), queue().read(part));
 
-  EXPECT_EQ(result.failed().code, CL_MISALIGNED_SUB_BUFFER_OFFSET);
+  EXPECT_THAT(result, FailsExactlyWith(CL_MISALIGNED_SUB_BUFFER_OFFSET));
 }
 
 CASE(SubBuffers, RegionPastTheEndIsRefused, rule("subbuf.bounds"), region_forms()) {
@@ -148,7 +148,7 @@ CASE(SubBuffers, NestedRegionIsRefusedOrAddsItsOffsets, rule("subbuf.nested"), s
   if (result.failure) {
     EXPECT_THAT(result, FailsWith(CL_INVALID_MEM_OBJECT));
   } else {
-    EXPECT_EQ(calls().sent_to("clCreateSubBuffer")["buffer"], root.address()) << "The driver cut a sub-buffer";
+    expect_sent(calls(), "clCreateSubBuffer", {{"buffer", root.address()}});
     EXPECT_THAT(queue().read(inner), IsBytes(part_of(data, 2 * step, step)));
   }
 }

@@ -20,6 +20,11 @@ Attempt try_allocation_whose_map_fails() {
   return TRY_WITH(failing("clEnqueueSVMMap", CL_OUT_OF_HOST_MEMORY), owner.svm_alloc(64));
 }
 
+const Need fine_grained_svm{"fine-grained shared virtual memory", [](const Device& device) {
+                              return device.version() >= 200 &&
+                                     (device.number(CL_DEVICE_SVM_CAPABILITIES) & CL_DEVICE_SVM_FINE_GRAIN_BUFFER) != 0;
+                            }};
+
 }  // namespace
 
 CASE(Svm, WriteAndReadKeepTheirOffsets, rule("svm.copy"), needs(svm)) {
@@ -88,14 +93,23 @@ CASE(Svm, MigrationReachesTheDriver, rule("wrapper.unchanged"), needs(svm), need
   queue().svm_migrate(memory, 256);
 
   EXPECT_THAT(queue().svm_read(memory, 0, 256), IsBytes(noise(256)));
-  EXPECT_THAT(calls().named("clEnqueueSVMMigrateMem"), testing::SizeIs(1));
+  expect_call_count(calls(), "clEnqueueSVMMigrateMem", 1);
+}
+
+// Some wrappers can allocate only this kind without mapping it.
+CASE(Svm, FineGrainedMigrationReachesTheDriver, rule("wrapper.unchanged"), needs(fine_grained_svm), needs(opencl_2_1)) {
+  const auto memory = context().svm_alloc(256, CL_MEM_READ_WRITE | CL_MEM_SVM_FINE_GRAIN_BUFFER);
+
+  queue().svm_migrate(memory, 256);
+  queue().finish();
+
+  expect_call_count(calls(), "clEnqueueSVMMigrateMem", 1);
 }
 
 CASE(Svm, DriverGetsTheSizeFlagsAndAlignment, rule("wrapper.unchanged"), needs(svm)) {
   const auto memory = context().svm_alloc(200, CL_MEM_READ_ONLY, 64);
 
-  auto sent = calls().sent_to("clSVMAlloc");
-  EXPECT_EQ(Json({sent["size"], sent["flags"], sent["alignment"]}), Json({200, CL_MEM_READ_ONLY, 64}));
+  expect_sent(calls(), "clSVMAlloc", {{"size", 200}, {"flags", CL_MEM_READ_ONLY}, {"alignment", 64}});
 }
 
 CASE(Svm, BadAlignmentGivesNoPointer, rule("svm.alloc"), needs(svm)) {
@@ -103,7 +117,7 @@ CASE(Svm, BadAlignmentGivesNoPointer, rule("svm.alloc"), needs(svm)) {
 
   const auto result = TRY(got_pointer = !context().svm_alloc(256, CL_MEM_READ_WRITE, 24).is_null);
 
-  EXPECT_FALSE(got_pointer) << "The allocation " << result;
+  expect_that(!got_pointer, result.symptom("a failure or a null pointer"));
 }
 
 CASE(Svm, UnmapGoesToTheQueueNamed, rule("wrapper.unchanged"), needs(svm)) {
@@ -114,7 +128,7 @@ CASE(Svm, UnmapGoesToTheQueueNamed, rule("wrapper.unchanged"), needs(svm)) {
   other.finish();
   queue().finish();
 
-  EXPECT_EQ(calls().sent_to("clEnqueueSVMUnmap")["command_queue"], other.address());
+  expect_sent(calls(), "clEnqueueSVMUnmap", {{"command_queue", other.address()}});
 }
 
 CASE(Svm, DriverGetsTheMapsFlagsAndSize, rule("wrapper.unchanged"), needs(svm)) {
@@ -123,22 +137,26 @@ CASE(Svm, DriverGetsTheMapsFlagsAndSize, rule("wrapper.unchanged"), needs(svm)) 
   queue().unmap(queue().svm_map(memory, CL_MAP_READ, 0, 64));
   queue().finish();
 
-  auto sent = calls().sent_to("clEnqueueSVMMap");
-  EXPECT_EQ(Json({sent["flags"], sent["size"]}), Json({CL_MAP_READ, 64}));
+  expect_sent(calls(), "clEnqueueSVMMap", {{"flags", CL_MAP_READ}, {"size", 64}});
 }
 
 CASE(Svm, MappingAllocatorStaysInItsContext, rule("wrapper.unchanged"), mapping_allocator()) {
   const auto result = try_allocation_whose_map_fails();
 
-  because("the memory is mapped on a queue of another context");
-  for (const auto& call : result.calls.all()) EXPECT_THAT(call.name, Not(testing::StartsWith("clCreateContext")));
+  // A new context means that the memory is mapped on a queue that does not belong to its own.
+  for (const auto* call : {"clCreateContext", "clCreateContextFromType"}) expect_call_count(result.calls, call, 0);
 }
 
 CASE(Svm, MappingAllocatorFreesWhatItCannotMap, rule("wrapper.balances-references"), mapping_allocator()) {
   const auto result = try_allocation_whose_map_fails();
 
   EXPECT_THAT(result, Fails());
-  EXPECT_EQ(result.calls.named("clSVMFree").size(), result.calls.named("clSVMAlloc").size());
+  const auto unfreed = std::ssize(result.calls.named("clSVMAlloc")) - std::ssize(result.calls.named("clSVMFree"));
+  expect_that(unfreed == 0, {.kind = unfreed > 0 ? Symptom::Kind::leak : Symptom::Kind::over_release,
+                             .expected = "one clSVMFree",
+                             .got = unfreed > 0 ? "none" : "more",
+                             .subject = "the result of clSVMAlloc",
+                             .facts = {{"call", "clSVMAlloc"}}});
 }
 
 }  // namespace clcompat

@@ -96,12 +96,12 @@ CASE(Transfers, NewBufferIsReadyForAnyQueue, rule("buf.copy-host"),
      each_form("create_buffer", {"default", "typed", "from_host"})) {
   const auto seen = observe([] { context().buffer(noise(256)); });
 
-  bool pending = false;
+  std::string pending;
   for (const auto& call : seen.all()) {
-    if (call.name.starts_with("clEnqueue")) pending = true;
-    if (call.name == "clFinish" || call.name == "clWaitForEvents") pending = false;
+    if (call.name.starts_with("clEnqueue")) pending = call.name;
+    if (call.name == "clFinish" || call.name == "clWaitForEvents") pending.clear();
   }
-  EXPECT_FALSE(pending) << "Nothing waits for the command that fills the buffer";
+  expect_of_call(pending.empty(), pending, "a wait before the buffer is handed over", "none");
 }
 
 SWEEP(Transfers, CreationFlagsArriveUnchanged, creation_flags(), rule("buf.query")) {
@@ -132,12 +132,9 @@ SWEEP(Transfers, WriteChangesItsSpanAlone, spans("write_buffer"), rule("buf.rw-b
 
 CASE(Transfers, BlockingTransfersWait, rules({"wrapper.unchanged", "buf.rw-blocking"})) {
   const auto buffer = context().empty_buffer(256);
-  const auto waits = [](const Calls& seen, const char* call, const char* flag) {
-    return seen.sent_to(call)[flag] == 1 || !seen.named("clWaitForEvents").empty() || !seen.named("clFinish").empty();
-  };
 
-  EXPECT_TRUE(waits(observe([&] { queue().write(buffer, noise(256)); }), "clEnqueueWriteBuffer", "blocking_write"));
-  EXPECT_TRUE(waits(observe([&] { queue().read(buffer); }), "clEnqueueReadBuffer", "blocking_read"));
+  expect_blocking(observe([&] { queue().write(buffer, noise(256)); }));
+  expect_blocking(observe([&] { queue().read(buffer); }));
 }
 
 CASE(Transfers, LargeTransferArrivesWhole, rule("buf.rw-blocking")) {
@@ -257,7 +254,7 @@ CASE(Transfers, MigrationPassesItsFlagsAndKeepsTheContents, rule("wrapper.unchan
   queue().migrate({buffer}, CL_MIGRATE_MEM_OBJECT_HOST);
 
   EXPECT_THAT(queue().read(buffer), IsBytes(noise(256)));
-  EXPECT_EQ(calls().sent_to("clEnqueueMigrateMemObjects")["flags"], CL_MIGRATE_MEM_OBJECT_HOST);
+  expect_sent(calls(), "clEnqueueMigrateMemObjects", {{"flags", CL_MIGRATE_MEM_OBJECT_HOST}});
 }
 
 CASE(Transfers, MigrationCoversEveryBuffer, rule("wrapper.unchanged"), needs(opencl_1_2)) {
@@ -270,7 +267,9 @@ CASE(Transfers, MigrationCoversEveryBuffer, rule("wrapper.unchanged"), needs(ope
   for (const auto& call : calls().named("clEnqueueMigrateMemObjects")) {
     for (const auto& handle : call.args["mem_objects"]) migrated.push_back(handle);
   }
-  EXPECT_THAT(migrated, UnorderedElementsAre(buffers[0].address(), buffers[1].address()));
+  expect_of_call(testing::Value(migrated, UnorderedElementsAre(buffers[0].address(), buffers[1].address())),
+                 "clEnqueueMigrateMemObjects", "the 2 buffers that were given",
+                 fmt::format("a list of {}", migrated.size()));
 }
 
 SWEEP(Transfers, BadTransferIsRefused, bad_transfers()) {

@@ -44,10 +44,9 @@ CASE(Transfers, DriverGetsTheMapsFlagsAndBytes, rule("wrapper.unchanged"), needs
 
   EXPECT_THAT(try_map(buffer, CL_MAP_WRITE_INVALIDATE_REGION, {32, 64}), Succeeds());
 
-  auto sent = calls().sent_to("clEnqueueMapBuffer");
-  EXPECT_EQ(sent["map_flags"], CL_MAP_WRITE_INVALIDATE_REGION);
-  EXPECT_EQ(Json({sent["offset"], sent["size"]}), Json({32, 64}));
-  EXPECT_THAT(calls().named("clEnqueueUnmapMemObject"), testing::SizeIs(1));
+  expect_sent(calls(), "clEnqueueMapBuffer",
+              {{"map_flags", CL_MAP_WRITE_INVALIDATE_REGION}, {"offset", 32}, {"size", 64}});
+  expect_call_count(calls(), "clEnqueueUnmapMemObject", 1);
 }
 
 CASE(Transfers, ReadMapsMayOverlap, rule("map.overlap-write")) {
@@ -87,7 +86,7 @@ CASE(Transfers, UnmapGoesToTheQueueNamed, rule("wrapper.unchanged")) {
   other.unmap(queue().map(buffer, CL_MAP_READ));
   other.finish();
 
-  EXPECT_EQ(calls().sent_to("clEnqueueUnmapMemObject")["command_queue"], other.address());
+  expect_sent(calls(), "clEnqueueUnmapMemObject", {{"command_queue", other.address()}});
 }
 
 }  // namespace clcompat

@@ -57,21 +57,12 @@ Points<Action> optional_features() {
   };
 }
 
-bool names_version(const Failure& failure, int version) {
-  const auto text = failure.text();
-  const auto dotted = version_text(version);
-  const auto spellings = {dotted, fmt::format("{}_{}", dotted[0], dotted[2]),
-                          fmt::format("({}, {})", dotted[0], dotted[2])};
-  return std::ranges::any_of(spellings, [&](const auto& spelling) { return text.find(spelling) != std::string::npos; });
-}
-
 void expect_clear_refusal(const Attempt& result, int version) {
-  const auto newer = result.calls.newer_than_profile();
-  expect_none(newer, "a refusal, or a way that the device has");
-  if (!newer.empty() || !result.failure) return;
-  because("the refusal does not name the version needed");
-  EXPECT_TRUE(names_version(*result.failure, version))
-      << "It should name " << version_text(version) << ", and " << result;
+  expect_no_newer_call(result.calls);
+  if (!result.calls.newer_than_profile().empty() || !result.failure) return;
+  const auto dotted = version_text(version);
+  expect_mention(*result.failure, "the version that is needed",
+                 {dotted, fmt::format("{}_{}", dotted[0], dotted[2]), fmt::format("({}, {})", dotted[0], dotted[2])});
 }
 
 }  // namespace
@@ -80,7 +71,7 @@ SWEEP(VersionGating, AvailableOperationMakesNoNewerCall, where_available(),
       rules({"wrapper.no-newer-call", "ver.which-version", "ver.deprecated"})) {
   point.run_cleanly();
 
-  expect_none(calls().newer_than_profile(), "only calls that the device and its platform have");
+  expect_no_newer_call(calls());
 }
 
 SWEEP(VersionGating, TooNewOperationIsRefusedByName, where_too_new(), rule("wrapper.names-version"), wrapper_only()) {
@@ -102,21 +93,21 @@ CASE(VersionGating, AbsentSvmGivesNoPointer, rule("svm.support"), posing_as("ope
 
   const auto result = TRY(got_pointer = !context().svm_alloc(64).is_null);
 
-  EXPECT_FALSE(got_pointer) << "The allocation " << result;
+  expect_that(!got_pointer, result.symptom("a failure or a null pointer"));
 }
 
 CASE(VersionGating, QueueOnOpenCL12AvoidsNewerCalls, rule("wrapper.no-newer-call"), posing_as("opencl-1.2"),
      fresh_process()) {
   new_context({open_device()}).queue().finish();
 
-  EXPECT_THAT(calls().newer_than_profile(), IsEmpty());
+  expect_no_newer_call(calls());
 }
 
 CASE(VersionGating, UnloadingOnOpenCL11AvoidsNewerCalls, rule("wrapper.no-newer-call"), posing_as("opencl-1.1")) {
   // The layer answers, since other cases still need the compiler.
   const auto result = TRY_WITH(failing("clUnloadCompiler", CL_SUCCESS), unload_compiler());
 
-  expect_none(result.calls.newer_than_profile(), "only calls that the platform has");
+  expect_no_newer_call(result.calls);
 }
 
 CASE(VersionGating, SubBufferOnOpenCL10SaysWhatIsNeeded, rule("wrapper.names-version"), scenario("missing-sub-region"),

@@ -8,7 +8,10 @@
 namespace clcompat {
 namespace {
 
-using testing::MatchesRegex;
+// A wrapper may trim the blank at its end.
+auto IsVersionAfter(const std::string& start) {
+  return Meaning(fmt::format("\"{} MAJOR.MINOR ...\"", start), testing::MatchesRegex(start + " [1-9]\\.[0-9]( .*)?"));
+}
 
 int major_and_minor(std::uint64_t packed) {
   return static_cast<int>(100 * CL_VERSION_MAJOR(packed) + 10 * CL_VERSION_MINOR(packed));
@@ -65,19 +68,19 @@ Points<std::pair<int, std::optional<int>>> version_macros() {
 CASE(VersionGating, PlatformVersionHasItsShape, rule("ver.platform-string")) {
   const std::string version = platform_handle().info(CL_PLATFORM_VERSION);
 
-  EXPECT_THAT(version, MatchesRegex("OpenCL [1-9]\\.[0-9]( .*)?"));  // a wrapper may trim it
+  EXPECT_THAT(version, IsVersionAfter("OpenCL"));
 }
 
 CASE(VersionGating, DeviceVersionHasItsShape, rule("ver.device-string")) {
   const std::string version = device_handle().info(CL_DEVICE_VERSION);
 
-  EXPECT_THAT(version, MatchesRegex("OpenCL [1-9]\\.[0-9]( .*)?"));  // a wrapper may trim it
+  EXPECT_THAT(version, IsVersionAfter("OpenCL"));
 }
 
 CASE(VersionGating, LanguageVersionHasItsShape, rule("ver.c-string"), needs(opencl_1_1)) {
   const std::string version = device_handle().info(CL_DEVICE_OPENCL_C_VERSION);
 
-  EXPECT_THAT(version, MatchesRegex("OpenCL C [1-9]\\.[0-9]( .*)?"));  // a wrapper may trim it
+  EXPECT_THAT(version, IsVersionAfter("OpenCL C"));
 }
 
 CASE(VersionGating, DeviceIsNoNewerThanItsPlatform, rule("ver.device-le-platform")) {
@@ -99,7 +102,8 @@ CASE(VersionGating, LanguageIsAtLeastTheMinimum, rule("ver.c-minimum"), needs(op
 CASE(VersionGating, LanguageListHoldsTheRequiredVersions, rules({"ver.c-all", "ver.c-on-3"}), needs(opencl_3_0)) {
   const int in_string = version_in(device_handle().info(CL_DEVICE_OPENCL_C_VERSION));
 
-  EXPECT_THAT(listed_languages(), testing::IsSupersetOf(std::set{100, 110, 120, 300, in_string}));
+  EXPECT_THAT(listed_languages(),
+              AllOf(Contains(100), Contains(110), Contains(120), Contains(300), Contains(in_string)));
 }
 
 CASE(VersionGating, OpenCL31HasItsRequiredFeatures, rule("ver.31-required"), needs(opencl(310))) {
@@ -113,7 +117,11 @@ CASE(VersionGating, BothExtensionListsHoldTheSameNames, rule("ver.extensions"), 
   for (const auto& entry : device_handle().info(CL_DEVICE_EXTENSIONS_WITH_VERSION))
     with_versions.insert(entry.at(0).get<std::string>());
 
-  EXPECT_THAT(with_versions, testing::ContainerEq(words_of(device_handle().info(CL_DEVICE_EXTENSIONS))));
+  const auto plain = words_of(device_handle().info(CL_DEVICE_EXTENSIONS));
+  expect_that(
+      with_versions == plain,
+      {Symptom::Kind::wrong_value, "the names in CL_DEVICE_EXTENSIONS", "others", "CL_DEVICE_EXTENSIONS_WITH_VERSION"},
+      fmt::format("{} against {}", fmt::join(with_versions, " "), fmt::join(plain, " ")));
 }
 
 CASE(VersionGating, NewerQueryIsRefusedAndNotInvented, rule("ver.newer-query"),
@@ -136,7 +144,7 @@ SWEEP(VersionGating, OddVersionStringIsReadRightly, odd_version_strings(),
       {answering_text(CL_PLATFORM_VERSION, point), answering_text(CL_DEVICE_VERSION, point)}, use_versioned_paths);
 
   EXPECT_THAT(result, Succeeds());
-  EXPECT_THAT(result.calls.newer_than_profile(), IsEmpty());
+  expect_no_newer_call(result.calls);
 }
 
 CASE(VersionGating, VersionNewerThanTheHeadersWorks, rule("wrapper.odd-answers"), needs(opencl_3_0), fresh_process()) {
@@ -150,8 +158,6 @@ CASE(VersionGating, VersionNewerThanTheHeadersWorks, rule("wrapper.odd-answers")
 
 SWEEP(VersionGating, HeaderCompiles, version_macros(), rule("wrapper.version-macros"), wrapper_only(),
       in_form("compile_header", "default")) {
-  because("a legal choice of version macros does not compile");
-
   EXPECT_THAT(TRY(compile_header(point.first, point.second)), Succeeds());
 }
 

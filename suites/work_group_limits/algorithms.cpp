@@ -29,7 +29,7 @@ void expect_right_or_refused(const std::function<Value()>& algorithm, const Valu
   } else if (result.calls.first_failure()) {
     throw Failure(*result.failure);
   } else {
-    skip(Lack::wrapper, "the wrapper declines such a device: " + result.failure->message.substr(0, 200));
+    skip(Lack::wrapper, "the wrapper declines such a device\n" + result.failure->message.substr(0, 200));
   }
 }
 

@@ -24,7 +24,7 @@ Points<int> real_and_small() { return {{"real", 0}, {"small_gpu", 0, posing_as("
 CASE(WorkGroupLimits, DeviceMeetsTheMinimums, rule("wg.minimums"), needs(opencl_1_1), needs(full_profile)) {
   EXPECT_GE(device_handle().number(CL_DEVICE_MAX_WORK_GROUP_SIZE), 1U);
   EXPECT_THAT(Sizes(device_handle().info(CL_DEVICE_MAX_WORK_ITEM_SIZES)),
-              AllOf(testing::SizeIs(testing::Ge(3)), Each(testing::Ge(1U))));
+              Meaning("three or more sizes above 0", AllOf(testing::SizeIs(testing::Ge(3)), Each(testing::Ge(1U)))));
   EXPECT_GE(device_handle().number(CL_DEVICE_LOCAL_MEM_SIZE), 32U * 1024);
   EXPECT_GE(device_handle().number(CL_DEVICE_MAX_PARAMETER_SIZE), 1024U);
 }

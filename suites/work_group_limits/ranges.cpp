@@ -86,11 +86,11 @@ SWEEP(WorkGroupLimits, DriverGetsTheRange, shaped_ranges(), rule("wrapper.unchan
   queue().finish();
 
   if (!calls().named("clEnqueueTask").empty()) return note("launched as a task, which has no sizes");
-  auto sent = calls().sent_to("clEnqueueNDRangeKernel");
-  EXPECT_EQ(sent["global_work_size"], Json(point.global));
-  EXPECT_EQ(sent["local_work_size"], Json(point.local.value_or(Sizes{})));
-  EXPECT_THAT(sent["global_work_offset"],
-              AnyOf(Json(point.offset.value_or(Sizes(point.global.size()))), point.offset ? Json(false) : Json()));
+  expect_sent(calls(), "clEnqueueNDRangeKernel",
+              {{"global_work_size", point.global}, {"local_work_size", point.local.value_or(Sizes{})}});
+  if (!point.offset && calls().sent_to("clEnqueueNDRangeKernel")["global_work_offset"].is_null()) return;
+  expect_sent(calls(), "clEnqueueNDRangeKernel",
+              {{"global_work_offset", point.offset.value_or(Sizes(point.global.size()))}});
 }
 
 CASE(WorkGroupLimits, CallersSizeListsAreLeftAlone, rule("wrapper.leaves-arguments"), wrapper_only(),
@@ -116,7 +116,7 @@ CASE(WorkGroupLimits, AbsentLocalSizeStaysAbsent, rule("wrapper.unchanged"),
   queue().launch(kernel("basics", "touch"), {out}, {{3072}});  // which every usual guess divides
   queue().finish();
 
-  EXPECT_EQ(calls().sent_to("clEnqueueNDRangeKernel")["local_work_size"], Json());
+  expect_sent(calls(), "clEnqueueNDRangeKernel", {{"local_work_size", Json()}});
 }
 
 CASE(WorkGroupLimits, SizesAbove32BitsAreNotTruncated, rule("wrapper.unchanged"), needs(opencl_1_1),
@@ -131,8 +131,8 @@ CASE(WorkGroupLimits, SizesAbove32BitsAreNotTruncated, rule("wrapper.unchanged")
                                own_queue.launch(touch, {out}, {{huge}, {{1}}, {{huge}}}));
 
   if (result.calls.named("clEnqueueNDRangeKernel").empty()) return note("the wrapper refuses such sizes itself");
-  EXPECT_EQ(result.calls.sent_to("clEnqueueNDRangeKernel")["global_work_size"], Json({huge}));
-  EXPECT_EQ(result.calls.sent_to("clEnqueueNDRangeKernel")["global_work_offset"], Json({huge}));
+  expect_sent(result.calls, "clEnqueueNDRangeKernel",
+              {{"global_work_size", Sizes{huge}}, {"global_work_offset", Sizes{huge}}});
 }
 
 CASE(WorkGroupLimits, KernelsLargestGroupLaunches, rule("wg.kernel-size"), needs(opencl_1_1),
@@ -159,7 +159,7 @@ CASE(WorkGroupLimits, RelaunchUsesTheNewRange, rule("wrapper.no-stale-state"), n
   expect_each_item_once({{12}, {{4}}, {{5}}}, visit);
   expect_each_item_once({{3, 5}}, visit);
 
-  EXPECT_EQ(calls().sent_to("clEnqueueNDRangeKernel")["local_work_size"], Json());
+  expect_sent(calls(), "clEnqueueNDRangeKernel", {{"local_work_size", Json()}});
 }
 
 CASE(WorkGroupLimits, LastGroupHoldsTheRemainder, rules({"ndrange.nonuniform", "ndrange.nonuniform-shape"}),

@@ -16,6 +16,7 @@ programs = ["{tool}"]
 settings = { version = "1.2", tool = "sh" }
 variants = [{ name = "NAME-fast" }]
 """
+SHOWS = 'shows = [{ kind = "crash", tests = "*" }]\n'
 PROGRAM = """format = 1
 name = "NAME-findings"
 build = [["cp", "{folder}/checks.sh", "{build}/{name}"]]
@@ -41,7 +42,7 @@ def drivers(tmp_path_factory):
 
 def finding(*checks, name="bug", adapters=("toy 1.2",), drivers=("clover 4.5.6", "oclgrind 4.5.6")):
     keys = {"id": f"toy/{name}", "says": "A fault.", "confirmed_by": checks, "adapters": adapters, "drivers": drivers}
-    return "[[finding]]\n" + "".join(f"{key} = {json.dumps(value)}\n" for key, value in keys.items())
+    return "[[finding]]\n" + "".join(f"{key} = {json.dumps(value)}\n" for key, value in keys.items()) + SHOWS
 
 
 @pytest.fixture

@@ -11,6 +11,7 @@ import msgspec
 from clcompat_reports import model
 from clcompat_reports.errors import UserError
 from clcompat_reports.model import Cell, Device, Part, Result, Rule, Run, Selection, Shard, Wrapper, case_of
+from clcompat_reports.symptom import Symptom
 
 ALIAS, FLAGS, LOG, SORT = "Buffers.Alias", "Buffers.Flags", "Errors.NamesTheLog", "Errors.OwnSort"
 SWEEP = [f"Errors.Codes/code_{number}" for number in range(4)]
@@ -28,6 +29,19 @@ RULES = {
 }
 
 
+def _with_symptoms(fields):
+    """`got` and `cause` go into the symptom. A failure that has a signature is one of format 1, and gets none."""
+
+    def symptoms(outcome):
+        if outcome not in model.FAILURES or "signature" in fields:
+            return []
+        kind = "wrong_value" if outcome == "fail" else outcome
+        return [Symptom(kind, "get_info", expected="1", got=fields.get("got", "2"), cause=fields.get("cause", ""))]
+
+    made = {"symptoms": symptoms(fields["outcome"]), "rerun_symptoms": symptoms(fields.get("rerun"))}
+    return made | {name: value for name, value in fields.items() if name not in ("got", "cause")}
+
+
 def make_run(outcomes=(), wrappers=("c", "snake"), devices=("alpha", "beta"), version="2.0", **selection):
     """All pass but `outcomes`: {(test, wrapper, device): an outcome, or a dict of fields}. "*" is every device."""
     outcomes = dict(outcomes)
@@ -38,7 +52,7 @@ def make_run(outcomes=(), wrappers=("c", "snake"), devices=("alpha", "beta"), ve
                 given = outcomes.get((test.id, wrapper, device), outcomes.get((test.id, wrapper, "*"), "pass"))
                 fields = {"outcome": given} if isinstance(given, str) else {"outcome": "fail", **given}
                 if fields["outcome"] != "pass":
-                    fields = {"message": f"{case_of(test.id)}: expected 1, got 2", "signature": "same", **fields}
+                    fields = {"message": f"{case_of(test.id)}: expected 1, got 2", **_with_symptoms(fields)}
                 results.append(
                     Result(test=test.id, suite=test.suite, wrapper=wrapper, device=device, seconds=0.25, **fields)
                 )

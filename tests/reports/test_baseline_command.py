@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from clcompat_reports.baseline_file import read_baseline
 from clcompat_reports.gate import judge
-from clcompat_reports.policy_choice import read_policy
+from clcompat_reports.policy_choice import own_policy
 
 BROKEN = {(ALIAS, "snake", "*"): "fail", (FLAGS, "snake", "*"): "fail"}
 REVIEWED = f"""format = 1
@@ -38,7 +38,7 @@ def update(file, run, *options):
 
 
 def status_by(file, run):
-    run.policy = read_policy("own", [file])
+    run.policy = own_policy([file], [])
     return judge(run, whole=True).status
 
 
@@ -59,20 +59,32 @@ def test_a_new_baseline_is_compact(file):
     run = make_run({(test, "snake", "*"): {"cause": "code lost"} for test in SWEEP} | {(ALIAS, "c", "beta"): "crash"})
     update(file, run)
     assert tomllib.loads(file.read_text()) == {
-        "format": 1,
-        "covers": [{"wrappers": ["c", "snake"], "drivers": ["alpha 3.*", "beta 3.*"], "tests": ["*"]}],
-        "known": [
+        "format": 2,
+        "covers": [{"wrappers": ["c", "snake"], "drivers": ["alpha 3.*", "beta 3.*"]}],
+        "accepted": {"driver/*": {}},
+        "finding": [
             {
-                "reason": "Not reviewed yet: Buffers.Alias: expected 1, got 2 (Buffers.Alias)",
-                "outcome": "crash",
-                "drivers": ["beta 3.*"],
-                "tests": [ALIAS],
+                "id": "local/alias",
+                "says": "Not reviewed yet: In get_info: expected 1, got 2",
+                "blame": "driver",
+                "adapters": ["c"],
+                "drivers": ["beta 3.1"],
+                "shows": [{"kind": "crash", "operation": "get_info", "expected": "1", "got": "2", "tests": ALIAS}],
             },
             {
-                "reason": "Not reviewed yet: code lost (Errors.Codes)",
-                "outcome": "fail",
-                "wrappers": ["snake"],
-                "tests": ["Errors.Codes/*"],
+                "id": "local/codes",
+                "says": "Not reviewed yet: In get_info: expected 1, got 2 (code lost)",
+                "adapters": ["snake"],
+                "drivers": ["alpha 3.1", "beta 3.1"],
+                "shows": [
+                    {
+                        "kind": "wrong_value",
+                        "operation": "get_info",
+                        "expected": "1",
+                        "got": "2",
+                        "tests": "Errors.Codes/*",
+                    }
+                ],
             },
         ],
     }
@@ -82,19 +94,29 @@ def test_by_version_lists_only_failures_of_exact_versions(file):
     run = make_run({(ALIAS, "snake-dev", "beta"): "fail", (FLAGS, "c", "*"): "skip"}, wrappers=["c", "snake-dev"])
     update(file, run, "--by-version")
     baseline = read_baseline(file)
-    assert [(one.adapters, one.drivers) for one in baseline.known] == [(["snake 2.0"], ["beta 3.1"])]
+    assert [(one.adapters, one.drivers) for one in baseline.findings] == [(["snake 2.0"], ["beta 3.1"])]
     assert baseline.covers == []
 
 
-def test_an_update_keeps_reasons_comments_and_what_did_not_run(file):
+def test_an_upgrade_keeps_reasons_comments_and_what_did_not_run(file):
     file.write_text(REVIEWED)
-    update(file, make_run({(ALIAS, "snake", "*"): "fail", (FLAGS, "snake", "beta"): "crash"}))
-    assert [(one.reason, one.tests, one.drivers, one.outcome) for one in read_baseline(file).known] == [
-        ("Slices lose flags", [ALIAS], [], ["fail"]),
-        ("Slices lose flags", [FLAGS], ["beta 3.*"], ["crash"]),
-        ("Not in this run", [ALIAS], [], ["fail"]),
-    ]
+    run = make_run({(ALIAS, "snake", "*"): "fail", (FLAGS, "snake", "beta"): "crash"})
+    assert update(file, run).status == 0
+    upgraded = read_baseline(file)
+    assert (upgraded.format, [one.reason for one in upgraded.known]) == (2, ["Not in this run"])
+    [finding] = upgraded.findings
+    assert (finding.says, [(one.kind, one.tests) for one in finding.shows]) == (
+        "Slices lose flags",
+        [("crash", [FLAGS]), ("wrong_value", [ALIAS])],
+    )
     assert all(text in file.read_text() for text in ("# Goes with", "# Confirmed.", "other wrapper.\n[[known]]"))
+    assert status_by(file, make_run({(ALIAS, "snake", "*"): {"got": "3"}, (FLAGS, "snake", "beta"): "crash"})) == 1
+
+
+def test_results_of_format_1_give_entries_that_gate_them(file):
+    run = make_run({(ALIAS, "snake", "*"): {"signature": "old"}})
+    assert (update(file, run).status, [one.tests for one in read_baseline(file).known]) == (0, [[ALIAS]])
+    assert status_by(file, make_run({(ALIAS, "snake", "*"): {"outcome": "crash", "signature": "old"}})) == 1
 
 
 def test_an_update_from_one_device_leaves_the_others_until_pruned(file):
@@ -115,7 +137,7 @@ def test_a_second_device_of_one_driver_is_missed_too(file):
 
 def test_an_error_is_not_excused(file):
     status, output = update(file, make_run({(ALIAS, "snake", "*"): "error"}))
-    assert (status, "no baseline excuses it" in output, read_baseline(file).known) == (1, True, [])
+    assert (status, "no baseline excuses it" in output, read_baseline(file).findings) == (1, True, [])
 
 
 def test_a_wrapper_that_cannot_see_a_device_can_be_accepted(file):
@@ -131,7 +153,7 @@ def test_a_wrapper_that_cannot_see_a_device_can_be_accepted(file):
 def test_any_run_is_green_by_its_own_baseline_and_any_change_is_seen(file, seed):
     chance = random.Random(seed)
     wrappers, devices = ["c", "snake", "snake-dev"], ["alpha", "beta", "gamma"]
-    kinds = ["fail", "crash", "skip", {"outcome": "skip", "lack": "wrapper"}, {"suspect": "driver", "signature": "x"}]
+    kinds = ["fail", "crash", "skip", {"outcome": "skip", "lack": "wrapper"}, {"suspect": "driver", "got": "3"}]
 
     def draw():
         keys = [(test.id, wrapper, device) for test in TESTS for wrapper in wrappers for device in [*devices, "*"]]
@@ -144,11 +166,11 @@ def test_any_run_is_green_by_its_own_baseline_and_any_change_is_seen(file, seed)
     update(file, run)
     assert file.read_text() == written
 
-    run.policy = read_policy("own", [file])
+    run.policy = own_policy([file], [])
     run.policy.gate_recommended = True
     for result in run.results:
         if result.outcome == "pass" and result.key != (ALIAS, "snake", "beta"):
-            result.outcome = chance.choice(["skip", "timeout"])
+            result.outcome, result.message = chance.choice(["skip", "timeout"]), "a reason never seen"
             assert judge(run).status == 1, result
             result.outcome = "pass"
 
@@ -180,12 +202,15 @@ def test_a_baseline_saved_on_windows_reads_the_same(file):
         (REVIEWED.replace("Not in this run", " "), "line 10: Expected some text - at `reason`"),
         (REVIEWED + 'outcome = "error"', "use fail, crash, timeout, skip or pass"),
         (REVIEWED + "drivers = [", "not valid TOML"),
-        (REVIEWED.replace("format = 1", "format = 2"), "format 2 is newer"),
+        (REVIEWED.replace("format = 1", "format = 3"), "format 3 is newer"),
         ("format = 1\n[known]\n", "double brackets"),
+        ("format = 1\n[accepted]\n", "needs `format = 2`"),
+        ('format = 2\n[accepted]\n"a/b" = true\n', 'each line is "NAME" = {}'),
+        ('format = 2\n[[finding]]\nid = "a"\nsays = "b"\nshows = [{ kind = "bad", tests = "*" }]\n', "use refused, "),
         ("[project]\n", "not a clcompat baseline"),
         ("#" * (4 << 20) + "#", "limit of 4 MiB"),
     ],
-    ids=range(10),
+    ids=range(13),
 )
 def test_a_bad_baseline_is_named_and_left_whole(file, text, words):
     file.write_text(text)
@@ -198,7 +223,9 @@ def test_a_bad_baseline_is_named_and_left_whole(file, text, words):
 def test_the_control_needs_no_entry_for_what_only_wrappers_can_do(file):
     lacks = {"outcome": "skip", "lack": "wrapper", "message": "no slices"}
     update(file, make_run({(ALIAS, wrapper, "*"): lacks for wrapper in ("c", "snake")}))
-    assert [(one.reason, one.wrappers) for one in read_baseline(file).known] == [("Skipped: no slices", ["snake"])]
+    assert list(read_baseline(file).skips) == ["no slices"]
+    update(file, make_run({(ALIAS, "c", "*"): lacks}))
+    assert read_baseline(file).skips == {}
 
 
 @pytest.mark.parametrize(
@@ -216,4 +243,4 @@ def test_a_glob_reaches_no_further_than_the_run_saw(file, selection, globs):
     run.tests = [replace(test, id=names.get(test.id, test.id)) for test in run.tests]
     run.results = [replace(result, test=names.get(result.test, result.test)) for result in run.results]
     update(file, run)
-    assert [entry.tests for entry in read_baseline(file).known] == [globs]
+    assert [finding.tests for finding in read_baseline(file).findings] == [globs]

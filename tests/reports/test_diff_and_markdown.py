@@ -20,7 +20,8 @@ def diff(folder, old, new, *options):
         ("pass", "skip", 1, "Passed before, skipped now (1)"),
         ("crash", "pass", 0, "Fixes (1)"),
         ("fail", "skip", 0, "Other changes (1)"),
-        ("crash", "fail", 0, "Other changes (1)"),
+        ("crash", "fail", 1, "Failed before, and fail otherwise now (1)"),
+        ("fail", {"got": "3"}, 1, "Failed before, and fail otherwise now (1)"),
         ("fail", "fail", 0, "Compared 32 results. No outcome changed."),
     ],
 )
@@ -52,7 +53,7 @@ def test_devices_that_are_on_one_side_only_are_said(tmp_path):
 
 def test_text_stays_text_in_markdown_and_the_terminal(tmp_path):
     nasty = "<img src=x> [a](http://b) **c** | `d` @e #1 \x1b[31m [bold]f"
-    _, output = report(tmp_path, make_run({(ALIAS, "snake", "*"): {"message": nasty}}, version=nasty))
+    _, output = report(tmp_path, make_run({(ALIAS, "snake", "*"): {"message": nasty, "got": nasty}}, version=nasty))
     assert ("\x1b" in output, "[bold]f" in output) == (False, True)
     html = MarkdownIt().enable("table").render((tmp_path / "out/summary.md").read_text())
     assert not any(markup in html for markup in ("<img", "<a ", "<strong>c", "<code>d", "@e", "#1", "http://"))

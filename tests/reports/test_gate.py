@@ -26,7 +26,7 @@ def snake(outcome, test=ALIAS):
     [
         (ALIAS, "pass", {"suspect": "driver"}, "wrapper"),
         (ALIAS, "fail", {"suspect": "wrapper"}, "driver"),
-        (ALIAS, "fail", {"signature": "other", "suspect": "wrapper"}, "wrapper"),
+        (ALIAS, "fail", {"got": "3", "suspect": "wrapper"}, "wrapper"),
         (ALIAS, "fail", "crash", None),
         (ALIAS, "skip", "fail", None),
         (ALIAS, "error", "fail", None),
@@ -106,7 +106,10 @@ def test_an_entry_corrects_the_blame_of_what_it_expects(tmp_path, outcome, blame
 def test_one_cause_is_one_finding():
     causes = ["code lost", "code lost", "code lost", "leak"]
     run = make_run({(test, "snake", "*"): {"cause": cause} for test, cause in zip(SWEEP, causes, strict=True)})
-    assert [(one.reason, len(one.results)) for one in judge(run).findings] == [("code lost", 6), ("leak", 2)]
+    assert [(one.reason, len(one.results)) for one in judge(run).findings] == [
+        ("In get_info: expected 1, got 2 (code lost)", 6),
+        ("In get_info: expected 1, got 2 (leak)", 2),
+    ]
     run.policy = Policy(baseline="shipped", known=[Known(reason="All", wrappers=["snake"], tests=["Errors.Codes/*"])])
     assert [(one.reason, len(one.results)) for one in judge(run).findings] == [("All", 8)]
 

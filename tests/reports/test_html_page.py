@@ -17,7 +17,7 @@ OUTCOMES = {
     (ALIAS, "snake", "*"): {"message": "expected 17, got 170", "cause": "lost write", "calls": ["clFinish() = 0"]},
     (FLAGS, "c", "beta"): {"cause": "flags ignored"},
     (FLAGS, "snake", "beta"): "fail",
-    (LOG, "snake", "*"): {"cause": "no log", "message": NASTY},
+    (LOG, "snake", "*"): {"cause": "no log", "message": NASTY, "got": NASTY},
     (SWEEP[1], "snake", "alpha"): {"outcome": "crash", "cause": "aborts", "message": NASTY, "simulated": True},
     (SORT, "c", "*"): {"outcome": "skip", "lack": "wrapper", "message": "no sort of its own"},
 }
@@ -73,7 +73,8 @@ class Page:
         webdriver.ActionChains(self.browser, duration=0).send_keys(*keys).perform()
 
     def reasons(self):
-        return self.texts(".finding .reason")
+        """A title ends with its cause."""
+        return [title.rpartition("(")[2].rstrip(")") for title in self.texts(".finding .reason")]
 
     def leaves(self):
         return self.texts("#tree tbody th a")
@@ -91,7 +92,7 @@ def test_the_matrix_and_a_finding_say_all_that_a_maintainer_needs(page):
     assert page.texts("#matrix td b") == ["✓ no fault", "◆ 1 driver fault", "✕ 2 faults", "✕ 1 fault"]
     assert page.texts("#matrix td small") == ["7/8 pass", "6/8 pass", "5/8 pass", "5/8 pass"]
     finding = page.find(".finding").text
-    rerun = f"clcompat run --wrapper snake --device alpha --filter {ALIAS}"
+    rerun = f"clcompat run --no-baseline --wrapper snake --device alpha --filter {ALIAS}"
     for words in "wrapper snake 2.0", "shares its parent's bytes", "expected 17, got 170", "clFinish() = 0", rerun:
         assert words in finding
 
@@ -134,7 +135,9 @@ def test_a_cell_opens_into_suites_a_sweep_and_a_result(page):
     page.press(Keys.ESCAPE)
     assert (page.texts("dialog"), "code_1" in page.leaves()) == ([], True)
     page.open(link.partition("#")[2])
-    assert page.texts("dialog .command") == [f"clcompat run --wrapper snake --device alpha --filter {SWEEP[1]}"]
+    assert page.texts("dialog .command") == [
+        f"clcompat run --no-baseline --wrapper snake --device alpha --filter {SWEEP[1]}"
+    ]
 
 
 def test_a_test_id_is_an_anchor(page):

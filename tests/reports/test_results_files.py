@@ -67,7 +67,7 @@ def test_the_journal_keeps_reruns_and_drops_the_home_path(tmp_path, monkeypatch)
     result.outcome, result.message = "fail", "/home/ann/x.h and /home/anna"
     journal = Journal(tmp_path, run)
     journal.add(result)
-    journal.add_rerun(result, "pass")
+    journal.add_rerun(result, msgspec.structs.replace(result, outcome="pass"))
     assert read_run(tmp_path).results[0].rerun == "pass"
     publish(journal.finish(complete=True), tmp_path)
     stored = read_run(tmp_path)
@@ -149,7 +149,7 @@ GOOD = msgspec.json.encode(make_run())
         ("other.json", b'{"tests": []}', "not a clcompat results file"),
         ("list.json", b"[]", "not a clcompat results file"),
         ("deep.json", b'{"a":' * 100_000, "not a clcompat results file"),
-        ("newer.json", b'{"format": 2, "results": 1}', "format 2 is newer"),
+        ("newer.json", b'{"format": 3, "results": 1}', "format 3 is newer"),
         ("outcome.json", GOOD.replace(b'"pass"', b'"fine"', 1), "$.results[0].outcome"),
         ("stray.json", GOOD.replace(b'"test":"Buffers.Flags"', b'"test":"X"', 1), "$.results[1]"),
         ("twice.json", GOOD.replace(b'"test":"Buffers.Flags"', b'"test":"Buffers.Alias"', 1), "a second result"),
@@ -177,10 +177,10 @@ def test_gzip_and_invalid_utf8_are_read(tmp_path):
     assert read_run(tmp_path / "run.json.gz").devices[0].name == "a\ufffd"
 
 
-def test_a_failed_write_leaves_all_the_old_files(tmp_path, clcompat):
+def test_a_failed_write_leaves_the_old_results_but_no_report_that_could_pass_for_new(tmp_path, clcompat):
     report(tmp_path, make_run())
     out = tmp_path / "out"
-    before = {path: path.read_bytes() for path in out.iterdir()}
+    before = (out / "results.json").read_bytes()
     failing = save(tmp_path / "failing.json", make_run(MIXED))
     room = (16_000, 16_000)
     finished = clcompat(
@@ -188,4 +188,4 @@ def test_a_failed_write_leaves_all_the_old_files(tmp_path, clcompat):
     )
     assert (finished.returncode, finished.stderr.count("\n")) == (2, 1)
     assert "report.html: cannot write" in finished.stderr
-    assert {path: path.read_bytes() for path in out.iterdir()} == before
+    assert {path.name: path.read_bytes() for path in out.iterdir()} == {"previous-results.json": before}

@@ -1,12 +1,16 @@
-"""Finds a test that catches a fault: one that passes without it, and fails with it with the wrapper blamed."""
+"""Finds a test that catches a fault: one that passes without it, and with it fails the gate as the wrapper's fault."""
 
-import msgspec
 from faults import CONTROL, planted, shipped
+from msgspec.structs import replace
 
 from clcompat import rules, suites
+from clcompat.devices import capabilities
+from clcompat.running.recording import as_result, described
+from clcompat.wrappers import findings
 from clcompat_reports import model
-from clcompat_reports.blame import assign_blame
 from clcompat_reports.errors import UserError
+from clcompat_reports.gate import judge
+from clcompat_reports.policy import Policy
 
 
 class Hunt:
@@ -15,7 +19,9 @@ class Hunt:
         self._tests = {test.id: test for test in tests}
         self._timeout = timeout
         self._rules = rules.load()
+        self._findings = findings.load()
         self._sound = {}
+        self._version = ""
 
     def level(self, test):
         return self._rules[self._tests[test].rules[0]].level
@@ -32,7 +38,7 @@ class Hunt:
         if test not in self._tests or self._without_fault(fault.host, [test])[0].outcome != "pass":
             return None
         (result,) = self._run(planted(fault.host, fault.name), "faulty", [test])
-        return result if self._blames_wrapper(result) else None
+        return result if self._fails_the_gate(fault, result) else None
 
     def search(self, fault, tests):
         """Goes through the fault's own suite, then the others, and stops after the first suite that catches it."""
@@ -51,18 +57,31 @@ class Hunt:
         passing = [result.test for result in self._without_fault(fault.host, tests) if result.outcome == "pass"]
         for result in self._run(planted(fault.host, fault.name), "faulty", passing):
             # A test that fails only after what earlier tests left behind has not caught anything.
-            if self._blames_wrapper(result) and (alone := self.catch(fault, result.test)):
+            if self._fails_the_gate(fault, result) and (alone := self.catch(fault, result.test)):
                 yield alone
 
-    def _blames_wrapper(self, result):
+    def _fails_the_gate(self, fault, result):
+        """Under the shipped findings of the wrapper that the fault is planted in, none of which may excuse it."""
         if result.outcome not in model.FAILURES:
             return False
         test = self._tests[result.test]
         results = [result, *self._without_fault(CONTROL, filter(None, [test.counterpart]))]
-        control = model.Wrapper(id=CONTROL, adapter=CONTROL, title=CONTROL, control=True)
-        tests = [test, *(self._tests[each.test] for each in results[1:])]
-        assign_blame(model.Run(parts=[], devices=[], wrappers=[control], rules={}, tests=tests, results=results))
-        return result.blame == "wrapper"
+        tests = {each.test: self._tests[each.test] for each in results}
+        faulty = replace(described(shipped(fault.host), self._version), id=result.wrapper, control=False)
+        run = model.Run(
+            complete=True,
+            parts=[],
+            policy=Policy(
+                baseline="shipped", shipped=self._findings, gate_recommended=self.level(test.id) != "required"
+            ),
+            devices=[capabilities.describe(self._device)],
+            wrappers=[described(shipped(CONTROL)), faulty],
+            rules=self._rules,
+            tests=list(tests.values()),
+            results=results,
+        )
+        judgement = judge(run)
+        return judgement.status == 1 and any(one.gates and one.blame == "wrapper" for one in judgement.findings)
 
     def _without_fault(self, host, tests):
         tests = list(dict.fromkeys(tests))
@@ -79,6 +98,8 @@ class Hunt:
                 if event["event"] == "unavailable":
                     fault = wrapper.environment.get("SEEDED_FAULT") or "no fault"
                     raise UserError(f"{wrapper.name} does not start with {fault}: {event['message']}")
+                if event["event"] == "cell" and column == "faulty":
+                    self._version = event["greeting"].get("version", "")
                 if event["event"] == "result":
-                    place = {"suite": self._tests[event["test"]].suite, "wrapper": column, "device": self._device.id}
-                    yield msgspec.convert(event | place, model.Result)
+                    result = as_result(event, self._tests[event["test"]].suite, wrapper, self._device)
+                    yield replace(result, wrapper=column)

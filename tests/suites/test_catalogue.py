@@ -8,8 +8,8 @@ from pathlib import Path
 
 import pytest
 
-from clcompat import home, rules, suites
-from clcompat_reports.policy_choice import read_policy
+from clcompat import rules, suites
+from clcompat.wrappers import findings
 from clcompat_reports.results_file import read_run
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -41,7 +41,7 @@ def test_published_test_ids_still_exist(tests):
 
 def test_every_pattern_of_the_shipped_baseline_names_a_test(tests):
     ids = [test.id.lower() for test in tests]
-    patterns = {pattern for entry in read_policy("shipped", home.baselines()).known for pattern in entry.tests}
+    patterns = {pattern for record in findings.load() for pattern in record.tests}
     assert patterns
     assert [pattern for pattern in patterns if not fnmatch.filter(ids, pattern.lower())] == []
 
@@ -57,8 +57,9 @@ def test_no_wrapper_is_named_in_the_suites_or_the_harness():
     assert (found.returncode, found.stdout) == (1, "")
 
 
-def test_the_generated_tables_are_current(clcompat_environment):
-    subprocess.run([sys.executable, ROOT / "ci" / "write_docs.py", "--check"], env=clcompat_environment, check=True)
+@pytest.mark.parametrize("script", ["record_findings.py", "write_docs.py"])
+def test_the_records_and_tables_follow_from_the_published_results(script, clcompat_environment):
+    subprocess.run([sys.executable, ROOT / "ci" / script, "--check"], env=clcompat_environment, check=True)
 
 
 @pytest.mark.parametrize("page", [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))], ids=lambda page: page.name)

@@ -26,6 +26,7 @@ bool partitions = false;    // the device claims two ways to be partitioned, and
 std::string newer_call = "no newer call";
 bool kernel_may_be_running = false;
 bool read_overtakes_kernel = false;
+cl_mem last_queried = nullptr;
 
 cl_int refuse_newer(const std::string& function) {
   newer_call = "a call of " + function;
@@ -55,12 +56,18 @@ cl_int answer_with(const Items& items, std::size_t size, void* value, std::size_
 MAY_FAIL(clRetainMemObject, (cl_mem a), a)
 MAY_FAIL(clReleaseMemObject, (cl_mem a), a)
 MAY_FAIL(clGetPlatformIDs, (cl_uint a, cl_platform_id* b, cl_uint* c), a, b, c)
-MAY_FAIL(clGetMemObjectInfo, (cl_mem a, cl_uint b, size_t c, void* d, size_t* e), a, b, c, d, e)
 MAY_FAIL(clGetSupportedImageFormats,
          (cl_context a, cl_mem_flags b, cl_uint c, cl_uint d, cl_image_format* e, cl_uint* f), a, b, c, d, e, f)
 ENDS_KERNELS(clFinish, (cl_command_queue a), a)
 ENDS_KERNELS(clWaitForEvents, (cl_uint a, const cl_event* b), a, b)
 ENDS_KERNELS(clEnqueueBarrierWithWaitList, (cl_command_queue a, cl_uint b, const cl_event* c, cl_event* d), a, b, c, d)
+
+extern "C" cl_int clGetMemObjectInfo(cl_mem memory, cl_uint name, size_t size, void* value, size_t* needed) {
+  if (failing != "clGetMemObjectInfo") return REAL(clGetMemObjectInfo)(memory, name, size, value, needed);
+  // A reference of the program's own, so that the count can be read afterwards.
+  if (last_queried != memory) clRetainMemObject(last_queried = memory);
+  return CL_OUT_OF_RESOURCES;
+}
 
 extern "C" cl_sampler clCreateSamplerWithProperties(cl_context, const cl_ulong*, cl_int* status) {
   *status = refuse_newer(__func__);
@@ -367,6 +374,16 @@ CHECK(vector_destructor, "a process that goes on", "what():  Out of Resources\ng
   const auto numbers = s.ones();
   failing = "clGetMemObjectInfo";
   return "a process that goes on";
+}
+
+CHECK(vector_constructor, "references: 1", "references: 2") {
+  failing = "clGetMemObjectInfo";
+  try {
+    s.ones();
+  } catch (const compute::opencl_error&) {
+    failing = "";
+  }
+  return "references: " + std::to_string(compute::buffer(last_queried, false).get_info<CL_MEM_REFERENCE_COUNT>());
 }
 
 CHECK(failed_release, "a process that goes on", "Assertion `clReleaseMemObject(m_mem) == 0' failed.") {

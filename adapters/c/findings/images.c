@@ -1,4 +1,6 @@
 // Images.
+#include <string.h>
+
 #include "findings.h"
 
 static const cl_image_format rgba = {CL_RGBA, CL_UNSIGNED_INT8};
@@ -31,15 +33,33 @@ static cl_command_type type_of(cl_event event) {
   return type;
 }
 
-CHECK(illegal_image_format, 100) {
-  image_of((cl_image_format){CL_RGB, CL_FLOAT}, 8, 4, 0, NULL);
-  report("CL_RGB with CL_FLOAT", "CL_INVALID_IMAGE_FORMAT_DESCRIPTOR or CL_IMAGE_FORMAT_NOT_SUPPORTED", status,
-         status == CL_INVALID_IMAGE_FORMAT_DESCRIPTOR || status == CL_IMAGE_FORMAT_NOT_SUPPORTED);
+static void ask_for_absent_format(cl_int faulty) {
+  need_images();
+  const cl_image_format absent = {CL_RGB, CL_FLOAT};
+  enum { room = 512 };
+  cl_image_format listed[room];
+  cl_uint count = 0;
+  must(clGetSupportedImageFormats(context, CL_MEM_READ_WRITE, CL_MEM_OBJECT_IMAGE2D, room, listed, &count));
+  for (cl_uint index = 0; index < count && index < room; ++index) {
+    if (memcmp(&listed[index], &absent, sizeof absent) == 0) skip("the device has this format");
+  }
+  image_of(absent, 8, 4, 0, NULL);
+  judge("CL_RGB with CL_FLOAT", "CL_INVALID_IMAGE_FORMAT_DESCRIPTOR or CL_IMAGE_FORMAT_NOT_SUPPORTED", status,
+        status == CL_INVALID_IMAGE_FORMAT_DESCRIPTOR || status == CL_IMAGE_FORMAT_NOT_SUPPORTED, status == faulty);
 }
 
-CHECK(image_above_the_limit, 100) {
+static void ask_for_too_wide(cl_int faulty) {
   image_of(rgba, device_number(CL_DEVICE_IMAGE2D_MAX_WIDTH) + 1, 1, 0, NULL);
-  EXPECT("1 pixel above CL_DEVICE_IMAGE2D_MAX_WIDTH", CL_INVALID_IMAGE_SIZE, status);
+  EXPECT("1 pixel above CL_DEVICE_IMAGE2D_MAX_WIDTH", CL_INVALID_IMAGE_SIZE, faulty, status);
+}
+
+CHECK(unsupported_image_format, 100) { ask_for_absent_format(CL_SUCCESS); }
+
+CHECK(image_above_the_limit, 100) { ask_for_too_wide(CL_SUCCESS); }
+
+CHECK(image_refusal_code, 100) {
+  ask_for_absent_format(CL_INVALID_OPERATION);
+  ask_for_too_wide(CL_INVALID_OPERATION);
 }
 
 CHECK(image_row_pitch, 100) {
@@ -48,12 +68,12 @@ CHECK(image_row_pitch, 100) {
   cl_mem image = image_of(rgba, 3, 2, sizeof padded[0], padded);
   must(status);
   must(clEnqueueReadImage(queue, image, CL_TRUE, corner, (size_t[]){3, 2, 1}, 0, 0, packed, 0, NULL, NULL));
-  EXPECT("first pixel of the second row", 4, packed[1][0]);
+  EXPECT("first pixel of the second row", 4, 99, packed[1][0]);
 }
 
 CHECK(region_outside_the_image, 100) {
   cl_uint pixels[3];
-  EXPECT("read of columns 6 to 8 of 8", CL_INVALID_VALUE,
+  EXPECT("read of columns 6 to 8 of 8", CL_INVALID_VALUE, CL_SUCCESS,
          clEnqueueReadImage(queue, small_image(), CL_TRUE, (size_t[]){6, 0, 0}, (size_t[]){3, 1, 1}, 0, 0, pixels, 0,
                             NULL, NULL));
 }
@@ -63,13 +83,13 @@ CHECK(image_command_types, 120) {
   const size_t region[] = {4, 1, 1};
   cl_event event = NULL;
   must(clEnqueueWriteImage(queue, small_image(), CL_TRUE, corner, region, 0, 0, pixels, 0, NULL, &event));
-  EXPECT("type of a write", CL_COMMAND_WRITE_IMAGE, type_of(event));
+  EXPECT("type of a write", CL_COMMAND_WRITE_IMAGE, CL_COMMAND_WRITE_BUFFER_RECT, type_of(event));
   must(clEnqueueFillImage(queue, small_image(), pixels, corner, region, 0, NULL, &event));
-  EXPECT("type of a fill", CL_COMMAND_FILL_IMAGE, type_of(event));
+  EXPECT("type of a fill", CL_COMMAND_FILL_IMAGE, CL_COMMAND_FILL_BUFFER, type_of(event));
 }
 
 CHECK(image_kernel, 100) {
   need_images();
   const char* source = "kernel void k(write_only image2d_t image) { write_imageui(image, (int2)(0), (uint4)(7)); }";
-  EXPECT("build", CL_SUCCESS, build(new_program(source), ""));
+  expect_build_to_return(source);
 }

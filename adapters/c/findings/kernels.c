@@ -31,48 +31,54 @@ static size_t most_items(int dimension) {
 CHECK(null_value_argument, 100) {
   if (device_version() >= 310) skip("OpenCL 3.1 names no code");
   cl_kernel kernel = new_kernel("kernel void k(global int* out, int value) { out[0] = value; }");
-  EXPECT("NULL for an int", CL_INVALID_ARG_VALUE, clSetKernelArg(kernel, 1, sizeof(cl_int), NULL));
+  fault_may_end_process(by_bad_access);
+  EXPECT_ONLY("NULL for an int", CL_INVALID_ARG_VALUE, clSetKernelArg(kernel, 1, sizeof(cl_int), NULL));
 }
 
 CHECK(empty_local_argument, 100) {
   if (device_version() >= 310) skip("OpenCL 3.1 allows it");
-  EXPECT("0 bytes", CL_INVALID_ARG_SIZE, clSetKernelArg(new_kernel(takes_local), 1, 0, NULL));
+  EXPECT("0 bytes", CL_INVALID_ARG_SIZE, CL_SUCCESS, clSetKernelArg(new_kernel(takes_local), 1, 0, NULL));
 }
 
 CHECK(short_float3_argument, 110) {
   const cl_float3 value = {{0}};
   cl_kernel kernel = new_kernel("kernel void k(global float* out, float3 value) { out[0] = value.z; }");
-  EXPECT("12 bytes for a float3", CL_INVALID_ARG_SIZE, clSetKernelArg(kernel, 1, 12, &value));
+  EXPECT("12 bytes for a float3", CL_INVALID_ARG_SIZE, CL_SUCCESS, clSetKernelArg(kernel, 1, 12, &value));
 }
 
 CHECK(argument_of_another_context, 310) {
   cl_mem foreign = clCreateBuffer(new_context(), 0, 64, NULL, &status);
   must(status);
-  EXPECT("clSetKernelArg", CL_INVALID_CONTEXT, clSetKernelArg(new_kernel(touch), 0, sizeof(cl_mem), &foreign));
+  EXPECT("clSetKernelArg", CL_INVALID_CONTEXT, CL_INVALID_MEM_OBJECT,
+         clSetKernelArg(new_kernel(touch), 0, sizeof(cl_mem), &foreign));
 }
 
 CHECK(empty_range, 100) {
   if (device_version() >= 210) skip("OpenCL 2.1 allows it");
-  EXPECT("global size 0", CL_INVALID_GLOBAL_WORK_SIZE, launch(ready(touch), 0, 0));
+  EXPECT("global size 0", CL_INVALID_GLOBAL_WORK_SIZE, CL_SUCCESS, launch(ready(touch), 0, 0));
 }
 
-CHECK(overflowing_offset, 110) {
+static void launch_at_overflowing_offset(cl_int faulty) {
   const size_t offset = (SIZE_MAX >> (64 - device_number(CL_DEVICE_ADDRESS_BITS))) - 1;
-  EXPECT("4 items from the last id but one", CL_INVALID_GLOBAL_OFFSET,
+  EXPECT("4 items from the last id but one", CL_INVALID_GLOBAL_OFFSET, faulty,
          clEnqueueNDRangeKernel(queue, ready(touch), 1, &offset, &(size_t){4}, &(size_t){1}, 0, NULL, NULL));
 }
+
+CHECK(overflowing_offset, 110) { launch_at_overflowing_offset(CL_SUCCESS); }
+
+CHECK(overflowing_offset_code, 110) { launch_at_overflowing_offset(CL_OUT_OF_RESOURCES); }
 
 CHECK(dimension_above_its_limit, 100) {
   cl_kernel kernel = ready(touch);
   const size_t sizes[] = {1, 1, most_items(2) + 1};
   if (sizes[2] > (size_t)group_info(kernel, CL_KERNEL_WORK_GROUP_SIZE)) skip("the group is too large in total as well");
-  EXPECT("one more than CL_DEVICE_MAX_WORK_ITEM_SIZES[2]", CL_INVALID_WORK_ITEM_SIZE,
+  EXPECT("one more than CL_DEVICE_MAX_WORK_ITEM_SIZES[2]", CL_INVALID_WORK_ITEM_SIZE, CL_INVALID_KERNEL_ARGS,
          clEnqueueNDRangeKernel(queue, kernel, 3, NULL, sizes, sizes, 0, NULL, NULL));
 }
 
 CHECK(group_above_the_device_limit, 100) {
   const size_t sizes[] = {most_items(0), device_number(CL_DEVICE_MAX_WORK_GROUP_SIZE) / most_items(0) + 1};
-  EXPECT("a row more than CL_DEVICE_MAX_WORK_GROUP_SIZE", CL_INVALID_WORK_GROUP_SIZE,
+  EXPECT("a row more than CL_DEVICE_MAX_WORK_GROUP_SIZE", CL_INVALID_WORK_GROUP_SIZE, CL_SUCCESS,
          clEnqueueNDRangeKernel(queue, ready(touch), 2, NULL, sizes, sizes, 0, NULL, NULL));
 }
 
@@ -81,12 +87,12 @@ CHECK(group_above_the_kernel_limit, 100) {
   const size_t size = 2 * group_info(kernel, CL_KERNEL_WORK_GROUP_SIZE);
   if (size > most_items(0) || size > device_number(CL_DEVICE_MAX_WORK_GROUP_SIZE)) skip("the device's limit is lower");
   const cl_int result = launch(kernel, size, size);
-  report("twice CL_KERNEL_WORK_GROUP_SIZE", "CL_INVALID_WORK_GROUP_SIZE or CL_OUT_OF_RESOURCES", result,
-         result == CL_INVALID_WORK_GROUP_SIZE || result == CL_OUT_OF_RESOURCES);
+  judge("twice CL_KERNEL_WORK_GROUP_SIZE", "CL_INVALID_WORK_GROUP_SIZE or CL_OUT_OF_RESOURCES", result,
+        result == CL_INVALID_WORK_GROUP_SIZE || result == CL_OUT_OF_RESOURCES, result == CL_SUCCESS);
 }
 
 CHECK(other_than_the_required_size, 100) {
-  EXPECT("groups of 2", CL_INVALID_WORK_GROUP_SIZE, launch(ready(groups_of_four), 8, 2));
+  EXPECT("groups of 2", CL_INVALID_WORK_GROUP_SIZE, CL_SUCCESS, launch(ready(groups_of_four), 8, 2));
 }
 
 // Older editions demand the error, and newer ones the required size.
@@ -95,9 +101,9 @@ CHECK(required_size_left_open, 100) {
   cl_mem output = set_output(kernel);
   const cl_int result = launch(kernel, 8, 0);
   if (result == CL_SUCCESS) {
-    EXPECT("get_local_size(0)", 4, first_int(output));
+    EXPECT("get_local_size(0)", 4, 1, first_int(output));
   } else {
-    EXPECT("launch", CL_INVALID_WORK_GROUP_SIZE, result);
+    EXPECT_ONLY("launch", CL_INVALID_WORK_GROUP_SIZE, result);
   }
 }
 
@@ -106,11 +112,13 @@ CHECK(group_count_in_a_loop, 100) {
       new_kernel("kernel void k(global int* out) { for (uint d = 0; d < 3; ++d) out[d] = get_num_groups(d); }");
   cl_mem output = set_output(kernel);
   must(launch(kernel, 12, 4));
-  EXPECT("get_num_groups(d) with d = 0", 3, first_int(output));
+  const int count = first_int(output);
+  // From run to run, the kernel stores 0 or nothing.
+  judge("get_num_groups(d) with d = 0", "3", count, count == 3, count == 0 || count == -1);
   kernel = new_kernel("kernel void k(global int* out) { out[0] = get_num_groups(0); }");
   output = set_output(kernel);
   must(launch(kernel, 12, 4));
-  EXPECT("get_num_groups(0)", 3, first_int(output));
+  EXPECT_ONLY("get_num_groups(0)", 3, first_int(output));
 }
 
 CHECK(structure_pointer_cast, 100) {
@@ -119,7 +127,7 @@ CHECK(structure_pointer_cast, 100) {
       "kernel void k(global four* out) { ((global int*)(out + get_group_id(0)))[get_local_id(0)] = get_local_id(0); }");
   cl_mem output = set_output(kernel);
   must(launch(kernel, 4, 4));
-  EXPECT("what item 0 stored in the first int", 0, first_int(output));
+  EXPECT("what item 0 stored in the first int", 0, 3, first_int(output));
 }
 
 CHECK(local_array_size, 100) {
@@ -127,12 +135,39 @@ CHECK(local_array_size, 100) {
       "kernel void k(global int* out) { local int scratch[256];"
       "  scratch[get_local_id(0)] = out[1]; barrier(CLK_LOCAL_MEM_FENCE); out[0] = scratch[out[2] & 255]; }");
   const long size = group_info(kernel, CL_KERNEL_LOCAL_MEM_SIZE);
-  report("CL_KERNEL_LOCAL_MEM_SIZE", "at least 1024", size, size >= 1024);
+  judge("CL_KERNEL_LOCAL_MEM_SIZE", "at least 1024", size, size >= 1024, size == 0);
 }
 
 CHECK(local_argument_size, 100) {
   cl_kernel kernel = new_kernel(takes_local);
   must(clSetKernelArg(kernel, 1, 1024, NULL));
   const long size = group_info(kernel, CL_KERNEL_LOCAL_MEM_SIZE);
-  report("CL_KERNEL_LOCAL_MEM_SIZE", "at least 1024", size, size >= 1024);
+  judge("CL_KERNEL_LOCAL_MEM_SIZE", "at least 1024", size, size >= 1024, size == 0);
+}
+
+// PoCL compiles a kernel for its work-group size when it is launched.
+CHECK(nested_loop_with_barrier, 100) {
+  cl_kernel kernel = new_kernel(
+      "typedef struct { int a, b, c, d; } four;"
+      "kernel void k(global four* in, int count, int total) {"
+      "  local four tile[257][2];"
+      "  int begin = get_group_id(0) * count, end = min(begin + count, total);"
+      "  for (int base = begin; base + 256 <= end; base += 256) {"
+      "    for (int step = 0; step < 256; ++step) {"
+      "      int at = step + get_local_id(0);"
+      "      four item = in[base + at];"
+      "      tile[at % 256][at / 256] = item;"
+      "    }"
+      "    four last = tile[256][get_local_id(0)];"
+      "    barrier(CLK_LOCAL_MEM_FENCE);"
+      "    tile[256][get_local_id(0)] = last;"
+      "  }"
+      "}");
+  set_output(kernel);
+  const cl_int none = 0;  // So that the loop never runs.
+  must(clSetKernelArg(kernel, 1, sizeof none, &none));
+  must(clSetKernelArg(kernel, 2, sizeof none, &none));
+  fault_may_end_process(by_abort);
+  must(launch(kernel, 1, 1));
+  EXPECT_ONLY("clFinish", CL_SUCCESS, clFinish(queue));
 }

@@ -21,6 +21,10 @@ cl_ulong device_number(cl_device_info query) {
   return value;
 }
 
+void expect_answer_of(size_t expected, size_t size) {
+  judge("size of the answer", "that of its type", (long)size, size == expected, size < expected);
+}
+
 cl_context new_context(void) {
   cl_context made = clCreateContext(NULL, 1, &device, NULL, NULL, &status);
   must(status);
@@ -40,6 +44,12 @@ cl_program new_program(const char* source) {
 }
 
 cl_int build(cl_program program, const char* options) { return clBuildProgram(program, 0, NULL, options, NULL, NULL); }
+
+void expect_build_to_return(const char* source) {
+  cl_program program = new_program(source);
+  fault_may_end_process(by_abort);
+  EXPECT_ONLY("build", CL_SUCCESS, build(program, ""));
+}
 
 cl_kernel kernel_of(cl_program program) {
   cl_kernel made = clCreateKernel(program, "k", &status);

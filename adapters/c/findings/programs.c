@@ -33,7 +33,7 @@ static int value_under(const char* options) {
 }
 
 static int has_opencl_c_2(void) {
-  if (device_version() < 300) return device_version() >= 200;
+  if (device_version() < 300) return 1;
   cl_name_version versions[16];
   size_t size = 0;
   must(clGetDeviceInfo(device, CL_DEVICE_OPENCL_C_ALL_VERSIONS, sizeof versions, versions, &size));
@@ -43,74 +43,91 @@ static int has_opencl_c_2(void) {
   return 0;
 }
 
-CHECK(default_language, 120) { EXPECT("__OPENCL_C_VERSION__", 120, value_under("-D VALUE=__OPENCL_C_VERSION__")); }
+CHECK(default_language, 120) { EXPECT("__OPENCL_C_VERSION__", 120, 300, value_under("-D VALUE=__OPENCL_C_VERSION__")); }
 
-CHECK(absent_language, 110) {
+// OpenCL 1.2 does not know the option, and lets vendors add their own.
+CHECK(absent_language, 200) {
   if (has_opencl_c_2()) skip("the device has OpenCL C 2.0");
   const cl_int result = build(new_program(plain), "-cl-std=CL2.0");
-  report("build with -cl-std=CL2.0", "an error", result, result != CL_SUCCESS);
+  judge("build with -cl-std=CL2.0", "an error", result,
+        result == CL_BUILD_PROGRAM_FAILURE || result == CL_INVALID_BUILD_OPTIONS, result == CL_SUCCESS);
 }
 
 CHECK(absent_exact_division, 120) {
   if (device_number(CL_DEVICE_SINGLE_FP_CONFIG) & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) skip("the device has it");
   const cl_int result = build(new_program(plain), "-cl-fp32-correctly-rounded-divide-sqrt");
-  report("build with -cl-fp32-correctly-rounded-divide-sqrt", "an error", result, result != CL_SUCCESS);
+  judge("build with -cl-fp32-correctly-rounded-divide-sqrt", "an error", result,
+        result == CL_BUILD_PROGRAM_FAILURE || result == CL_INVALID_BUILD_OPTIONS, result == CL_SUCCESS);
 }
 
 CHECK(single_precision_constant, 100) {
-  EXPECT("sizeof(1.0)", 4, value_under("-cl-single-precision-constant -D VALUE=sizeof(1.0)"));
+  EXPECT("sizeof(1.0)", 4, 8, value_under("-cl-single-precision-constant -D VALUE=sizeof(1.0)"));
 }
 
 CHECK(fast_math_macro, 100) {
-  EXPECT("build that uses __FAST_RELAXED_MATH__", CL_SUCCESS,
+  must(build(new_program(needs_value), "-cl-fast-relaxed-math -D VALUE=1"));
+  EXPECT("build that uses __FAST_RELAXED_MATH__", CL_SUCCESS, CL_BUILD_PROGRAM_FAILURE,
          build(new_program(needs_value), "-cl-fast-relaxed-math -D VALUE=__FAST_RELAXED_MATH__"));
 }
 
-CHECK(debug_option, 200) { EXPECT("build with -g", CL_SUCCESS, build(new_program(plain), "-g")); }
+CHECK(debug_option, 200) {
+  must(build(new_program(plain), ""));
+  EXPECT("build with -g", CL_SUCCESS, CL_BUILD_PROGRAM_FAILURE, build(new_program(plain), "-g"));
+}
 
 CHECK(quoted_include_folder, 220) {
   char folder[] = "/tmp/my headers XXXXXX";
   char header[64];
   char options[64];
-  if (!mkdtemp(folder)) skip("no temporary folder");
+  must(mkdtemp(folder) ? CL_SUCCESS : CL_OUT_OF_RESOURCES);
   snprintf(header, sizeof header, "%s/empty.h", folder);
   snprintf(options, sizeof options, "-I \"%s\"", folder);
   FILE* file = fopen(header, "w");
-  if (!file || fclose(file) != 0) skip("no temporary file");
-  EXPECT(options, CL_SUCCESS, build(new_program("#include \"empty.h\"\nkernel void k(global int* out) {}"), options));
+  must(file && fclose(file) == 0 ? CL_SUCCESS : CL_OUT_OF_RESOURCES);
+  const cl_int result = build(new_program("#include \"empty.h\"\nkernel void k(global int* out) {}"), options);
   unlink(header);
   rmdir(folder);
+  must(build(new_program(plain), ""));
+  EXPECT(options, CL_SUCCESS, CL_BUILD_PROGRAM_FAILURE, result);
 }
 
 CHECK(unknown_option, 100) {
-  EXPECT("build", CL_INVALID_BUILD_OPTIONS, build(new_program(plain), "-bogus-option"));
+  must(build(new_program(plain), ""));
+  EXPECT("build", CL_INVALID_BUILD_OPTIONS, CL_BUILD_PROGRAM_FAILURE, build(new_program(plain), "-bogus-option"));
   if (device_version() < 120) return;
-  EXPECT("compile", CL_INVALID_COMPILER_OPTIONS, compile(new_program(plain), "-bogus-option"));
+  const cl_int result = compile(new_program(plain), "-bogus-option");
+  judge("compile", "CL_INVALID_COMPILER_OPTIONS", result, result == CL_INVALID_COMPILER_OPTIONS,
+        result == CL_COMPILE_PROGRAM_FAILURE || result == CL_BUILD_PROGRAM_FAILURE);
 }
 
-CHECK(unknown_link_option, 120) { EXPECT_STATUS(CL_INVALID_LINKER_OPTIONS, linked_with("-bogus-option")); }
+CHECK(unknown_link_option, 120) { EXPECT_STATUS(CL_INVALID_LINKER_OPTIONS, CL_SUCCESS, linked_with("-bogus-option")); }
+
+CHECK(unknown_link_option_code, 120) {
+  EXPECT_STATUS(CL_INVALID_LINKER_OPTIONS, CL_LINK_PROGRAM_FAILURE, linked_with("-bogus-option"));
+}
 
 CHECK(math_link_options, 120) {
-  EXPECT_STATUS(CL_SUCCESS, linked_with("-cl-finite-math-only"));
-  EXPECT_STATUS(CL_SUCCESS, linked_with("-cl-denorms-are-zero"));
+  EXPECT_STATUS(CL_SUCCESS, CL_INVALID_LINKER_OPTIONS, linked_with("-cl-finite-math-only"));
+  EXPECT_STATUS(CL_SUCCESS, CL_INVALID_LINKER_OPTIONS, linked_with("-cl-denorms-are-zero"));
 }
 
 CHECK(compile_failure_code, 120) {
-  EXPECT("compile of bad source", CL_COMPILE_PROGRAM_FAILURE, compile(new_program(needs_value), ""));
+  EXPECT("compile of bad source", CL_COMPILE_PROGRAM_FAILURE, CL_BUILD_PROGRAM_FAILURE,
+         compile(new_program(needs_value), ""));
 }
 
 CHECK(build_after_failure, 100) {
   cl_program program = new_program(needs_value);
-  EXPECT("first build", CL_BUILD_PROGRAM_FAILURE, build(program, ""));
-  EXPECT("second build, with -D VALUE=7", CL_SUCCESS, build(program, "-D VALUE=7"));
-  EXPECT("the same on a new program", CL_SUCCESS, build(new_program(needs_value), "-D VALUE=7"));
+  EXPECT_ONLY("first build", CL_BUILD_PROGRAM_FAILURE, build(program, ""));
+  EXPECT("second build, with -D VALUE=7", CL_SUCCESS, CL_BUILD_PROGRAM_FAILURE, build(program, "-D VALUE=7"));
+  EXPECT_ONLY("the same on a new program", CL_SUCCESS, build(new_program(needs_value), "-D VALUE=7"));
 }
 
 CHECK(build_with_kernel_attached, 100) {
   cl_program program = new_program(plain);
   must(build(program, ""));
   kernel_of(program);
-  EXPECT("second build", CL_INVALID_OPERATION, build(program, ""));
+  EXPECT("second build", CL_INVALID_OPERATION, CL_SUCCESS, build(program, ""));
 }
 
 // PoCL has two devices under POCL_DEVICES="pthread pthread".
@@ -119,21 +136,32 @@ CHECK(build_for_foreign_device, 100) {
   cl_uint count = 0;
   must(clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 2, devices, &count));
   if (count < 2) skip("the platform has one device");
-  EXPECT("build", CL_INVALID_DEVICE, clBuildProgram(new_program(plain), 1, &devices[1], "", NULL, NULL));
+  EXPECT("build", CL_INVALID_DEVICE, CL_BUILD_PROGRAM_FAILURE,
+         clBuildProgram(new_program(plain), 1, &devices[1], "", NULL, NULL));
+}
+
+static cl_int link_with_uncompiled_input(unsigned faulty_endings) {
+  const cl_program inputs[] = {compiled(), new_program("int f(void) { return 1; }")};
+  fault_may_end_process(faulty_endings);
+  clLinkProgram(context, 0, NULL, "", 2, inputs, NULL, NULL, &status);
+  return status;
 }
 
 CHECK(link_of_uncompiled_input, 120) {
-  const cl_program inputs[] = {compiled(), new_program("int f(void) { return 1; }")};
-  clLinkProgram(context, 0, NULL, "", 2, inputs, NULL, NULL, &status);
-  EXPECT("link", CL_INVALID_OPERATION, status);
+  EXPECT_ONLY("link", CL_INVALID_OPERATION, link_with_uncompiled_input(by_bad_access));
+}
+
+CHECK(link_of_uncompiled_input_code, 120) {
+  EXPECT("link", CL_INVALID_OPERATION, CL_LINK_PROGRAM_FAILURE, link_with_uncompiled_input(0));
 }
 
 CHECK(bad_binary, 100) {
   static const unsigned char zeros[256];
   const unsigned char* binary = zeros;
   const size_t size = sizeof zeros;
+  fault_may_end_process(by_abort);
   cl_program program = clCreateProgramWithBinary(context, 1, &device, &size, &binary, NULL, &status);
-  EXPECT("256 zero bytes", CL_INVALID_BINARY, status == CL_SUCCESS ? build(program, "") : status);
+  EXPECT_ONLY("256 zero bytes", CL_INVALID_BINARY, status == CL_SUCCESS ? build(program, "") : status);
 }
 
 CHECK(bad_il, 210) {
@@ -142,16 +170,17 @@ CHECK(bad_il, 210) {
   if (size <= 1) skip("the device takes no intermediate language");
   const cl_uint words[16] = {0x07230203};
   clCreateProgramWithIL(context, words, sizeof words, &status);
-  EXPECT("the SPIR-V magic number and then zeros", CL_INVALID_VALUE, status);
+  EXPECT("the SPIR-V magic number and then zeros", CL_INVALID_VALUE, CL_SUCCESS, status);
 }
 
 CHECK(kernel_before_build, 100) {
-  EXPECT_STATUS(CL_INVALID_PROGRAM_EXECUTABLE, clCreateKernel(new_program(plain), "k", &status));
+  EXPECT_STATUS(CL_INVALID_PROGRAM_EXECUTABLE, CL_INVALID_KERNEL_NAME,
+                clCreateKernel(new_program(plain), "k", &status));
 }
 
 CHECK(kernel_count_before_build, 120) {
   size_t count = 0;
-  EXPECT("CL_PROGRAM_NUM_KERNELS", CL_INVALID_PROGRAM_EXECUTABLE,
+  EXPECT("CL_PROGRAM_NUM_KERNELS", CL_INVALID_PROGRAM_EXECUTABLE, CL_SUCCESS,
          clGetProgramInfo(new_program(plain), CL_PROGRAM_NUM_KERNELS, sizeof count, &count, NULL));
 }
 
@@ -162,11 +191,20 @@ CHECK(global_variable_total_size, 200) {
   size_t size = 0;
   must(clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_GLOBAL_VARIABLE_TOTAL_SIZE, sizeof answer, &answer,
                              &size));
-  EXPECT("size of CL_PROGRAM_BUILD_GLOBAL_VARIABLE_TOTAL_SIZE", sizeof(size_t), size);
+  expect_answer_of(sizeof answer, size);
 }
 
-CHECK(built_in_with_pointer, 110) {
-  EXPECT("atomic_inc", CL_SUCCESS, build(new_program("kernel void k(global int* out) { atomic_inc(out); }"), ""));
-  EXPECT("sincos", CL_SUCCESS,
-         build(new_program("kernel void k(global float* out) { float c; out[0] = sincos(out[1], &c); }"), ""));
+CHECK(atomic_built_in, 110) { expect_build_to_return("kernel void k(global int* out) { atomic_inc(out); }"); }
+
+CHECK(math_built_in_with_pointer, 100) {
+  expect_build_to_return("kernel void k(global float* out) { float c; out[0] = sincos(out[1], &c); }");
+}
+
+CHECK(retain_of_released_program, 100) {
+  cl_program program = new_program(plain);
+  must(build(program, ""));
+  cl_kernel kernel = kernel_of(program);
+  must(clReleaseProgram(program));
+  must(clGetKernelInfo(kernel, CL_KERNEL_PROGRAM, sizeof(cl_program), &program, NULL));
+  EXPECT("retain of the kernel's program", CL_SUCCESS, CL_INVALID_PROGRAM, clRetainProgram(program));
 }

@@ -1,4 +1,4 @@
-// Queues and events.
+// Contexts, queues and events.
 #include <stdatomic.h>
 #include <threads.h>
 #include <unistd.h>
@@ -34,16 +34,31 @@ static void queue_with(cl_command_queue_properties bits) {
   }
 }
 
-CHECK(unknown_queue_property, 100) { EXPECT_STATUS(CL_INVALID_VALUE, queue_with(1 << 20)); }
+CHECK(context_of_no_devices, 100) {
+  // Without a platform, the loader would answer.
+  const cl_context_properties properties[] = {CL_CONTEXT_PLATFORM, (cl_context_properties)platform, 0};
+  EXPECT_STATUS(CL_INVALID_VALUE, CL_SUCCESS, clCreateContext(properties, 0, &device, NULL, NULL, &status));
+}
+
+CHECK(retain_of_released_context, 100) {
+  cl_context owner = new_context();
+  cl_mem buffer = clCreateBuffer(owner, 0, sizeof host, NULL, &status);
+  must(status);
+  must(clReleaseContext(owner));
+  must(clGetMemObjectInfo(buffer, CL_MEM_CONTEXT, sizeof(cl_context), &owner, NULL));
+  EXPECT("retain of the buffer's context", CL_SUCCESS, CL_INVALID_CONTEXT, clRetainContext(owner));
+}
+
+CHECK(unknown_queue_property, 100) { EXPECT_STATUS(CL_INVALID_VALUE, CL_SUCCESS, queue_with(1 << 20)); }
 
 CHECK(absent_out_of_order_queue, 100) {
   if (device_number(CL_DEVICE_QUEUE_PROPERTIES) & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) skip("the device has them");
-  EXPECT_STATUS(CL_INVALID_QUEUE_PROPERTIES, queue_with(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE));
+  EXPECT_STATUS(CL_INVALID_QUEUE_PROPERTIES, CL_SUCCESS, queue_with(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE));
 }
 
 CHECK(default_device_queue, 210) {
   cl_command_queue answer = NULL;
-  EXPECT("CL_QUEUE_DEVICE_DEFAULT", CL_SUCCESS,
+  EXPECT("CL_QUEUE_DEVICE_DEFAULT", CL_SUCCESS, CL_INVALID_VALUE,
          clGetCommandQueueInfo(queue, CL_QUEUE_DEVICE_DEFAULT, sizeof(cl_command_queue), &answer, NULL));
 }
 
@@ -52,32 +67,39 @@ CHECK(default_device_queue_size, 210) {
   size_t size = 0;
   const cl_int result = clGetCommandQueueInfo(queue, CL_QUEUE_DEVICE_DEFAULT, sizeof(cl_command_queue), &answer, &size);
   if (result != CL_SUCCESS) skip("the query fails");
-  EXPECT("size of CL_QUEUE_DEVICE_DEFAULT", sizeof(cl_command_queue), size);
+  expect_answer_of(sizeof(cl_command_queue), size);
 }
 
 CHECK(enqueue_capabilities_size, 300) {
   size_t size = 0;
   must(clGetDeviceInfo(device, CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES, 0, NULL, &size));
-  EXPECT("size of CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES", 8, size);
+  expect_answer_of(sizeof(cl_bitfield), size);
+}
+
+static void launch_in_new_context(cl_int faulty) {
+  cl_kernel kernel = new_kernel("kernel void k(global int* out) {}");
+  set_output(kernel);
+  context = new_context();
+  queue = clCreateCommandQueue(context, device, 0, &status);
+  must(status);
+  EXPECT("kernel", CL_INVALID_CONTEXT, faulty, launch(kernel, 1, 1));
 }
 
 CHECK(objects_of_another_context, 110) {
   cl_mem buffer = new_buffer(0, sizeof host);
-  cl_kernel kernel = new_kernel("kernel void k(global int* out) {}");
-  set_output(kernel);
   cl_event event = finished_write();
-  context = new_context();
-  queue = clCreateCommandQueue(context, device, 0, &status);
-  must(status);
-  EXPECT("buffer", CL_INVALID_CONTEXT, clEnqueueReadBuffer(queue, buffer, CL_TRUE, 0, 4, host, 0, NULL, NULL));
-  EXPECT("kernel", CL_INVALID_CONTEXT, launch(kernel, 1, 1));
-  EXPECT("event", CL_INVALID_CONTEXT,
+  launch_in_new_context(CL_SUCCESS);
+  EXPECT("buffer", CL_INVALID_CONTEXT, CL_SUCCESS,
+         clEnqueueReadBuffer(queue, buffer, CL_TRUE, 0, 4, host, 0, NULL, NULL));
+  EXPECT("event", CL_INVALID_CONTEXT, CL_SUCCESS,
          clEnqueueWriteBuffer(queue, new_buffer(0, 4), CL_TRUE, 0, 4, host, 1, &event, NULL));
 }
 
+CHECK(kernel_of_another_context_code, 100) { launch_in_new_context(CL_INVALID_KERNEL_ARGS); }
+
 CHECK(profiling_without_the_property, 100) {
   cl_ulong time = 0;
-  EXPECT("CL_PROFILING_COMMAND_END", CL_PROFILING_INFO_NOT_AVAILABLE,
+  EXPECT("CL_PROFILING_COMMAND_END", CL_PROFILING_INFO_NOT_AVAILABLE, CL_SUCCESS,
          clGetEventProfilingInfo(finished_write(), CL_PROFILING_COMMAND_END, sizeof time, &time, NULL));
 }
 
@@ -86,28 +108,29 @@ CHECK(callback_on_finished_event, 110) {
   must(clSetEventCallback(event, CL_COMPLETE, count_callback, NULL));
   must(clReleaseEvent(event));
   for (int tenths = 0; tenths < 30 && callbacks == 0; ++tenths) usleep(100000);
-  EXPECT("calls within 3 s", 1, callbacks);
+  EXPECT("calls within 3 s", 1, 0, callbacks);
 }
 
 CHECK(enqueued_wait, 100) {
   cl_event event = finished_write();
-  EXPECT("clEnqueueWaitForEvents", CL_SUCCESS, clEnqueueWaitForEvents(queue, 1, &event));
+  fault_may_end_process(by_exit | by_bad_access);
+  EXPECT("clEnqueueWaitForEvents", CL_SUCCESS, CL_INVALID_OPERATION, clEnqueueWaitForEvents(queue, 1, &event));
 }
 
 CHECK(user_event_set_twice, 110) {
   cl_event event = user_event();
   must(clSetUserEventStatus(event, CL_COMPLETE));
-  EXPECT("the second time", CL_INVALID_OPERATION, clSetUserEventStatus(event, CL_COMPLETE));
+  EXPECT("the second time", CL_INVALID_OPERATION, CL_SUCCESS, clSetUserEventStatus(event, CL_COMPLETE));
 }
 
 CHECK(user_event_set_to_running, 110) {
-  EXPECT("CL_RUNNING", CL_INVALID_VALUE, clSetUserEventStatus(user_event(), CL_RUNNING));
+  EXPECT("CL_RUNNING", CL_INVALID_VALUE, CL_SUCCESS, clSetUserEventStatus(user_event(), CL_RUNNING));
 }
 
 CHECK(wait_for_failed_event, 110) {
   cl_event event = user_event();
   must(clSetUserEventStatus(event, -1234));
-  EXPECT("wait", CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST, clWaitForEvents(1, &event));
+  EXPECT("wait", CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST, CL_SUCCESS, clWaitForEvents(1, &event));
 }
 
 CHECK(status_behind_failed_event, 110) {
@@ -116,10 +139,10 @@ CHECK(status_behind_failed_event, 110) {
   cl_event copied = NULL;
   must(clEnqueueCopyBuffer(queue, buffer, buffer, 0, 64, 64, 1, &gate, &copied));
   must(clSetUserEventStatus(gate, -1234));
-  EXPECT("wait", CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST, clWaitForEvents(1, &copied));
+  EXPECT_ONLY("wait", CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST, clWaitForEvents(1, &copied));
   cl_int reached = 0;
   must(clGetEventInfo(copied, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof reached, &reached, NULL));
-  report("status of the command", "a negative one", reached, reached < 0);
+  judge("status of the command", "a negative one", reached, reached < 0, reached == CL_COMPLETE);
 }
 
 static int wait_for(void* event) { return clWaitForEvents(1, (cl_event*)event); }
@@ -129,6 +152,7 @@ CHECK(wait_in_two_threads, 110) {
   static char data[1 << 20];
   cl_mem buffer = new_buffer(0, sizeof data);
   int failed_waits = 0;
+  fault_may_end_process(by_abort | by_bad_access);
   for (int round = 0; round < 50; ++round) {
     cl_event gate = user_event();
     cl_event written = NULL;
@@ -137,9 +161,9 @@ CHECK(wait_in_two_threads, 110) {
     const int started = thrd_create(&other, wait_for, &written) == thrd_success;
     usleep(2000);
     must(clSetUserEventStatus(gate, CL_COMPLETE));
-    if (!started) skip("no second thread");
+    must(started ? CL_SUCCESS : CL_OUT_OF_RESOURCES);
     failed_waits += wait_for(&written) != CL_SUCCESS;
     thrd_join(other, NULL);
   }
-  EXPECT("failed waits", 0, failed_waits);
+  EXPECT_ONLY("failed waits", 0, failed_waits);
 }

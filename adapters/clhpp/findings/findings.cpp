@@ -81,6 +81,12 @@ extern "C" cl_kernel clCloneKernel(cl_kernel, cl_int* status) {
   return nullptr;
 }
 
+extern "C" cl_mem clCreateBuffer(cl_context context, cl_ulong flags, size_t size, void* host, cl_int* status) {
+  if (failing != "clCreateBuffer") return REAL(clCreateBuffer)(context, flags, size, host, status);
+  *status = CL_OUT_OF_RESOURCES;
+  return nullptr;
+}
+
 extern "C" cl_mem clCreateBufferWithProperties(cl_context, const cl_ulong*, cl_ulong, size_t, void*, cl_int* status) {
   *status = CL_OUT_OF_RESOURCES;
   return nullptr;
@@ -322,6 +328,12 @@ CHECK(uninitialised_answer, "got 0", "uninitialised memory") {
 CHECK(copy_wait, "status -5", "status 0") {
   failing = "clWaitForEvents";
   return status_text(cl::copy(s.queue, s.numbers.begin(), s.numbers.end(), s.buffer));
+}
+
+CHECK(buffer_from_range, "status -5", "status -38") {
+  failing = "clCreateBuffer";
+  const cl::Buffer buffer(s.context, s.numbers.begin(), s.numbers.end(), false, false, &s.status);
+  return status_text(s.status);
 }
 
 CHECK(functor_argument, "status -5", "status 0") {

@@ -33,6 +33,12 @@ def long_string(text: str) -> str:
     return string_by_lines(text)
 
 
+MIGRATION = """void migrate(cl::CommandQueue& queue, void* memory) {
+  queue.enqueueMigrateSVM(std::vector<void*>{memory},
+                          std::vector<std::size_t>{64}, 0);
+}"""
+
+
 class ClhppWriter(ClhppSteps):
     HEADERS = (
         *(("array", r"std::array"), ("memory", r"std::shared_ptr"), ("string", r"std::string")),
@@ -43,7 +49,10 @@ class ClhppWriter(ClhppSteps):
     def write(self) -> Source:
         last = self.claim.focus(self.plan.steps)
         if last.op == "compile_header":
-            return self._header_only(last)
+            macros = [f"{key.upper()}_OPENCL_VERSION {last[key]}" for key in ("target", "minimum") if key in last]
+            return self._compiled_only(macros, "int main() {}")
+        if last.op == "svm_migrate" and last.failure.get("type") == "compiler":
+            return self._compiled_only(["TARGET_OPENCL_VERSION 300"], MIGRATION)
         body = self.body()
         printing, condition = self._verdict()
         ending = [*printing, *self.removal_of_files(), f"return {condition} ? 1 : 0;" if condition else "return 0;"]
@@ -68,10 +77,9 @@ class ClhppWriter(ClhppSteps):
         (folder,) = self.wrapper.fill(["{include}"])
         return ["c++", *["-I", folder] * (folder != SYSTEM_HEADERS), *arguments]
 
-    def _header_only(self, step: Step) -> Source:
+    def _compiled_only(self, macros: list[str], code: str) -> Source:
         """Compiling is the step in question, so the compiler's exit status is the verdict."""
-        macros = [f"{key.upper()}_OPENCL_VERSION {step[key]}" for key in ("target", "minimum") if key in step]
-        text = self._head(macros) + "\nint main() {}\n"
+        text = f"{self._head(macros)}\n{code}\n"
         return Source(FILE, "cpp", "//", text, [], self._compiler("-fsyntax-only", FILE), self.claim, self.counts())
 
     def attempt(self, step: Step, statements: list[str]) -> list[str]:

@@ -7,7 +7,14 @@ const RTLD_NEXT: isize = -1;
 const CL_DEVICE_VERSION: u32 = 0x102F;
 
 static FAILING: Mutex<(&str, i32)> = Mutex::new(("", 0));
+static CALLS: Mutex<Vec<(&str, Call)>> = Mutex::new(Vec::new());
 static VERSION: Mutex<Option<&str>> = Mutex::new(None);
+
+#[derive(Clone)]
+pub struct Call {
+    pub arguments: Vec<usize>,
+    pub result: usize,
+}
 
 unsafe extern "C" {
     fn dlsym(library: isize, name: *const c_char) -> usize;
@@ -23,6 +30,11 @@ pub fn pose_as(version: &'static str) {
     *VERSION.lock().unwrap() = Some(version);
 }
 
+/// The calls of a function that have not been taken yet, with the driver's own results.
+pub fn take_calls(function: &str) -> Vec<Call> {
+    CALLS.lock().unwrap().extract_if(.., |(name, _)| *name == function).map(|(_, call)| call).collect()
+}
+
 fn code_for(function: &str) -> Option<i32> {
     let (failing, code) = *FAILING.lock().unwrap();
     (failing == function).then_some(code)
@@ -35,7 +47,9 @@ macro_rules! stand_in {
         unsafe extern "C" fn $name($($argument: usize),*) -> usize {
             type Real = extern "C" fn($($argument: usize),*) -> usize;
             let name = concat!(stringify!($name), "\0").as_ptr().cast();
-            let $result = unsafe { std::mem::transmute::<usize, Real>(dlsym(RTLD_NEXT, name)) }($($argument),*);
+            let result = unsafe { std::mem::transmute::<usize, Real>(dlsym(RTLD_NEXT, name)) }($($argument),*);
+            CALLS.lock().unwrap().push((stringify!($name), Call { arguments: vec![$($argument),*], result }));
+            let $result = result;
             $altered
         }
     };
@@ -63,6 +77,9 @@ stand_in!(clBuildProgram(program count devices options callback data));
 stand_in!(clRetainMemObject(memory));
 stand_in!(clReleaseMemObject(memory));
 stand_in!(clFinish(queue));
+stand_in!(clReleaseProgram(program));
+stand_in!(clEnqueueUnmapMemObject(queue memory pointer count wait_list event));
+stand_in!(clCreateSubBuffer(parent flags kind region status), |made| made);
 stand_in!(clCreateUserEvent(context status), |made| if refused("clCreateUserEvent", status) { 0 } else { made });
 stand_in!(clCreateSampler(context normalized addressing filter status), |made| {
     if refused("clCreateSampler", status) { 0 } else { made }

@@ -1,8 +1,8 @@
-"""Confirms the findings of ci/baselines/pyopencl.toml without clcompat, on 64-bit Linux with the OpenCL headers:
+"""Confirms the findings of ../findings.toml without clcompat, on 64-bit Linux with the OpenCL headers:
 
     python3 findings.py NAME
 
-Without NAME it lists them. Each prints what it expected and what it got, on the device that PYOPENCL_CTX names.
+Without NAME it lists the checks. Each runs in a child process, on the first device of the first platform.
 Later versions of PyOpenCL do not use their cache on PoCL, so faults of the cache need another driver there.
 """
 
@@ -11,14 +11,14 @@ import os
 import signal
 import sys
 import tempfile
-import warnings
+import traceback
 from pathlib import Path
-from typing import Any
+from typing import Any, NoReturn
 
-PATIENCE = 15
+import verdicts
 
 
-def all_findings() -> dict[str, Any]:
+def all_checks() -> dict[str, Any]:
     subjects = [importlib.import_module(file.stem) for file in sorted(Path(__file__).parent.glob("of_*.py"))]
     return {
         name: function
@@ -28,32 +28,33 @@ def all_findings() -> dict[str, Any]:
     }
 
 
-def give_up(*_: object) -> None:
-    raise TimeoutError(f"no end after {PATIENCE} s of processor time")
+def run_here(arguments: list[str]) -> NoReturn:
+    try:
+        import pyopencl as cl
+
+        checks = all_checks()
+        if len(arguments) != 1 or arguments[0] not in checks:
+            verdicts.end(verdicts.USAGE, "\n".join(checks))
+        context = cl.Context(cl.get_platforms()[0].get_devices()[:1])
+        checks[arguments[0]](cl.CommandQueue(context))
+    except Exception:
+        traceback.print_exc()
+    verdicts.end(verdicts.BROKEN, "the check came to no verdict")
 
 
-def show(finding: Any) -> None:
-    import pyopencl as cl
-
-    context = cl.create_some_context(interactive=False)
-    queue = cl.CommandQueue(context)
-    print("expected:", finding.__doc__, flush=True)
-    signal.signal(signal.SIGVTALRM, give_up)
-    signal.setitimer(signal.ITIMER_VIRTUAL, PATIENCE)
-    with warnings.catch_warnings(record=True) as raised:
-        try:
-            print("got:", finding(queue))
-        except Exception as error:
-            print(f"got: {type(error).__name__}: {error}")
-    for warning in raised:
-        print("warning:", str(warning.message).splitlines()[0])
+def main() -> int:
+    with tempfile.TemporaryDirectory() as folder:
+        # Before PyOpenCL is imported, which is when it chooses where to keep its caches.
+        os.environ["XDG_CACHE_HOME"] = tempfile.tempdir = folder
+        child = os.fork()
+        if child == 0:
+            run_here(sys.argv[1:])
+        status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
+    if status >= 0:
+        return status
+    print(f"expected: a live process\ngot: {signal.Signals(-status).name}")
+    return verdicts.FAULT if status == -signal.SIGABRT and verdicts.abort_is_the_fault[0] else verdicts.BROKEN
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-        # Before PyOpenCL is imported, which is when it chooses where to keep its caches.
-        os.environ["XDG_CACHE_HOME"] = tempfile.tempdir = folder
-        findings = all_findings()
-        if len(sys.argv) != 2 or sys.argv[1] not in findings:
-            sys.exit("\n".join(findings))
-        show(findings[sys.argv[1]])
+    sys.exit(main())

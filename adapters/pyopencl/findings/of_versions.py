@@ -1,48 +1,58 @@
-"""Older devices and platforms. Each docstring is what was expected."""
+"""Older devices and platforms."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 import pyopencl as cl
 import samples
 import stand_ins
+from verdicts import expect, expect_success, failure_of, needs
 
 FORMAT = cl.ImageFormat(cl.channel_order.RGBA, cl.channel_type.UNSIGNED_INT8)
 make_image = getattr(cl, "create_image", cl.Image)
 
 
-def fill_on_opencl_11(queue: Any) -> Any:
-    """a refusal, or no call of clEnqueueFillBuffer"""
+def _expect_no_calls(queue: Any, version: str, steps: dict[str, Callable[[], object]]) -> None:
+    """Each step must do without the function that it is named after, which is too new for the version."""
+    samples.needs_version(queue, "1.2")
+    stand_ins.claim_version(queue, device=version, platform=version)
+    calls = stand_ins.watch(queue, *steps)
+    for name, step in steps.items():
+        print(f"{name}: {failure_of(step) or 'no failure'}")
+    expect(calls, right=[], fault=list(steps))
+
+
+def fill_on_opencl_11(queue: Any) -> None:
+    buffer = samples.buffer(queue)
+    _expect_no_calls(
+        queue, "1.1", {"clEnqueueFillBuffer": lambda: cl.enqueue_fill_buffer(queue, buffer, np.uint8(0), 0, 256)}
+    )
+
+
+def newer_calls(queue: Any) -> None:
+    buffer = samples.buffer(queue)
+    steps = {
+        "clCreateSubBuffer": lambda: buffer.get_sub_region(0, 128),
+        "clCreateUserEvent": lambda: cl.UserEvent(queue.context).set_status(0),
+    }
+    _expect_no_calls(queue, "1.0", steps)
+
+
+def unload_on_opencl_11(queue: Any) -> None:
+    platform = queue.device.platform
+    _expect_no_calls(queue, "1.1", {"clUnloadPlatformCompiler": lambda: cl.unload_platform_compiler(platform)})
+
+
+def image_on_opencl_11(queue: Any) -> None:
+    needs(queue.device.image_support, "images")
     stand_ins.claim_version(queue, device="1.1", platform="1.1")
-    calls = stand_ins.watch(queue, "clEnqueueFillBuffer")
-    cl.enqueue_fill_buffer(queue, samples.buffer(queue), np.uint8(0), 0, 256).wait()
-    return calls
+    expect_success(
+        lambda: make_image(queue.context, cl.mem_flags.READ_ONLY, FORMAT, (4, 4)), fault="^TypeError: .*incompatible"
+    )
 
 
-def newer_calls(queue: Any) -> Any:
-    """a refusal that names OpenCL 1.1"""
-    stand_ins.claim_version(queue, device="1.0", platform="1.0")
-    calls = stand_ins.watch(queue, "clCreateSubBuffer", "clEnqueueMigrateMemObjects", "clCreateUserEvent")
-    cl.enqueue_migrate_mem_objects(queue, [samples.buffer(queue).get_sub_region(0, 128)]).wait()
-    cl.UserEvent(queue.context).set_status(0)
-    return calls
-
-
-def unload_on_opencl_11(queue: Any) -> Any:
-    """a refusal, or clUnloadCompiler"""
-    stand_ins.claim_version(queue, device="1.1", platform="1.1")
-    calls = stand_ins.watch(queue, "clUnloadCompiler", "clUnloadPlatformCompiler")
-    cl.unload_platform_compiler(queue.device.platform)
-    return calls
-
-
-def image_on_opencl_11(queue: Any) -> Any:
-    """an image"""
-    stand_ins.claim_version(queue, device="1.1", platform="1.1")
-    return make_image(queue.context, cl.mem_flags.READ_ONLY, FORMAT, (4, 4))
-
-
-def version_with_line_break(queue: Any) -> Any:
-    """an event"""
+def version_with_line_break(queue: Any) -> None:
+    samples.needs_version(queue, "1.2")
     stand_ins.claim_version(queue, device="1.2 first line\nsecond line", platform="1.2")
-    return cl.enqueue_barrier(queue)
+    expect_success(lambda: cl.enqueue_barrier(queue), fault="non-conformant platform version")

@@ -4,8 +4,18 @@ from typing import Any
 
 import numpy as np
 import pyopencl as cl
+from verdicts import needs
 
 SOURCE = "kernel void report(global int* out) { out[0] = VALUE; }"
+
+
+def needs_version(queue: Any, version: str) -> None:
+    needs(queue.device.version.split()[1] >= version, f"OpenCL {version}")
+
+
+def needs_svm(queue: Any) -> None:
+    needs_version(queue, "2.0")
+    needs(queue.device.svm_capabilities, "shared virtual memory")
 
 
 def program(queue: Any) -> Any:
@@ -29,6 +39,7 @@ def report(queue: Any, kernel: Any) -> Any:
 
 
 def svm(queue: Any) -> Any:
+    needs_svm(queue)
     memory = cl.SVM(cl.csvm_empty(queue.context, 8, np.uint8))
     cl.enqueue_copy(queue, memory, np.zeros(8, np.uint8))
     return memory

@@ -17,7 +17,7 @@ TABLE = re.findall(r"\b(cl[A-Z]\w+);", Path("/usr/include/CL/cl_icd.h").read_tex
 
 
 def immortal(kept: Any) -> Any:
-    """Keeps an object through the interpreter's exit, during which PyOpenCL still calls the driver."""
+    """Keeps an object for as long as the process lasts."""
     ctypes.pythonapi.Py_IncRef(ctypes.py_object(kept))
     return kept
 

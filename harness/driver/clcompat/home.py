@@ -51,8 +51,3 @@ def harness() -> Path:
 
 def rules() -> Path:
     return sources() / "suites" / "rules.toml"
-
-
-def baselines() -> list[Path]:
-    """The files of the shipped baseline."""
-    return sorted((sources() / "ci" / "baselines").glob("*.toml"))

@@ -1,7 +1,8 @@
 """Command-line options that several commands share."""
 
 import argparse
-from pathlib import Path
+
+from clcompat_reports.options import path
 
 DEFAULT_TIMEOUT = 60.0
 LONGEST_TIMEOUT = 86400
@@ -42,7 +43,7 @@ def add_configuration(parser: argparse.ArgumentParser) -> None:
         "--config",
         action="append",
         default=[],
-        type=Path,
+        type=path,
         metavar="FILE",
         help="drivers and wrapper installations; may be repeated (default: ./clcompat.toml, if there)",
     )
@@ -50,7 +51,7 @@ def add_configuration(parser: argparse.ArgumentParser) -> None:
         "--manifest",
         action="append",
         default=[],
-        type=Path,
+        type=path,
         metavar="FILE",
         help="the adapter.toml of an adapter kept elsewhere",
     )

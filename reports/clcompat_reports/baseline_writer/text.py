@@ -1,8 +1,9 @@
 """Edits a baseline's text entry by entry, so that its comments, order and layout survive an update."""
 
 import re
+from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import Final
+from typing import Any, Final
 
 import msgspec
 import tomlkit
@@ -10,87 +11,181 @@ import tomlkit
 from clcompat_reports.baseline_file import Baseline
 from clcompat_reports.errors import UserError
 from clcompat_reports.formats import NEWEST
-from clcompat_reports.policy import Covers, Known
+from clcompat_reports.policy import Accepted, Covers, FindingRecord, Known, Skip
+from clcompat_reports.text import one_line
 
-_NEW_FILE: Final = f"""\
-# What clcompat should expect. `clcompat baseline` updates this file and keeps your reasons and comments.
-format = {NEWEST["baseline"]}
-"""
-_KEYS: Final = ("reason", "link", "outcome", "unavailable", "wrappers", "adapters", "drivers", "devices", "tests")
+Entry = Known | Covers | FindingRecord
+
+_NEW_FILE: Final = (
+    "# What clcompat should expect. `clcompat baseline` updates this file and keeps your reasons and comments.\n"
+)
+_HEADERS: Final[dict[type, str]] = {Covers: "covers", FindingRecord: "finding", Known: "known"}
+_ORDER: Final = ("covers", "accepted", "skips", "finding", "known")
+_FIRST_KEYS: Final = ("id", "says", "reason", "link", "outcome", "unavailable")
 _WIDTH: Final = 110
 # An entry starts at the comments directly above its header.
-_START: Final = re.compile(r"^(?:[ \t]*#.*\n)*[ \t]*\[\[\s*(known|covers)\s*]]", re.MULTILINE)
+_START: Final = re.compile(
+    r"^(?:[ \t]*#.*\n)*[ \t]*(?:\[\[\s*(known|covers|finding)\s*]]|\[\s*(accepted|skips)\s*])", re.MULTILINE
+)
+_STRING_OR_COMMENT: Final = re.compile(r'''(?s:""".*?"""|\'\'\'.*?\'\'\')|"(?:\\.|[^"\\])*"|'[^']*'|#(.*)''')
+
+
+class _Block(msgspec.Struct):
+    name: str
+    text: str
+    entry: Entry | None = None
 
 
 class BaselineText:
     def __init__(self, path: Path, baseline: Baseline) -> None:
         text = baseline.text.replace("\r\n", "\n") or _NEW_FILE
         starts = list(_START.finditer(text))
-        names = [start[1] for start in starts]
-        if (names.count("known"), names.count("covers")) != (len(baseline.known), len(baseline.covers)):
-            raise UserError(f"{path}: to be updated, each entry must start with a line [[known]] or [[covers]]")
+        names = [start[1] or start[2] for start in starts]
+        entries: dict[str, list[Any]] = {
+            "known": baseline.known,
+            "covers": baseline.covers,
+            "finding": baseline.findings,
+        }
         edges = [start.start() for start in starts] + [len(text)]
-        self._head = text[: edges[0]]
-        entries = {"known": iter(baseline.known), "covers": iter(baseline.covers)}
-        self._blocks: list[tuple[Known | Covers, str]] = [
-            (next(entries[name]), text[edges[index] : edges[index + 1]])  # type: ignore[misc]
-            for index, name in enumerate(names)
-        ]
+        self._blocks = [_Block(name, text[edges[index] : edges[index + 1]]) for index, name in enumerate(names)]
+        self.accepted, self.skips = dict(baseline.accepted), dict(baseline.skips)
+        tables: dict[str, Mapping[str, object]] = {"accepted": self.accepted, "skips": self.skips}
+        for name in _ORDER:
+            blocks = [block for block in self._blocks if block.name == name]
+            if name in entries and len(blocks) == len(entries[name]):
+                for block, entry in zip(blocks, entries[name], strict=True):
+                    block.entry = entry
+            elif name in entries or len(tables[name]) != sum(len(tomlkit.parse(one.text)[name]) for one in blocks):
+                header = f"[[{name}]]" if name in entries else f"[{name}]"
+                raise UserError(f"{path}: to be updated, each `{name}` entry must stand under a line {header}")
+        head = tomlkit.parse(text[: edges[0]])
+        head["format"] = NEWEST["baseline"]
+        self._head = tomlkit.dumps(head)
 
     @property
     def known(self) -> list[Known]:
-        return [entry for entry, _ in self._blocks if isinstance(entry, Known)]
+        return [block.entry for block in self._blocks if isinstance(block.entry, Known)]
 
     @property
     def covers(self) -> list[Covers]:
-        return [entry for entry, _ in self._blocks if isinstance(entry, Covers)]
+        return [block.entry for block in self._blocks if isinstance(block.entry, Covers)]
 
-    def remove(self, entry: Known | Covers) -> None:
-        del self._blocks[self._index(entry)]
+    @property
+    def findings(self) -> list[FindingRecord]:
+        return [block.entry for block in self._blocks if isinstance(block.entry, FindingRecord)]
 
-    def remove_tests(self, entry: Known, globs: list[str]) -> None:
-        if set(entry.tests) <= set(globs):
-            self.remove(entry)
-            return
-        index = self._index(entry)
-        document = tomlkit.parse(self._blocks[index][1])
-        tests = document["known"][0]["tests"]
-        for position in reversed(range(len(entry.tests))):
-            if entry.tests[position] in globs:
-                del tests[position]
-        kept = [test for test in entry.tests if test not in globs]
-        self._blocks[index] = msgspec.structs.replace(entry, tests=kept), tomlkit.dumps(document)
+    def baseline(self) -> Baseline:
+        return Baseline(
+            covers=self.covers, known=self.known, accepted=self.accepted, skips=self.skips, findings=self.findings
+        )
 
-    def add(self, entry: Known | Covers) -> None:
-        """Adds tests to an entry that is otherwise the same, or else a new entry beside those of the same cause."""
-        for index, (other, block) in enumerate(self._blocks):
-            # An entry with a comment is left as its author laid it out.
-            if "#" not in block and msgspec.structs.replace(other, tests=entry.tests) == entry:
+    def comments_of(self, entry: Entry) -> list[str]:
+        found = (match[1] for match in _STRING_OR_COMMENT.finditer(self._block(entry).text))
+        return [comment.strip() for comment in found if comment is not None]
+
+    def remove(self, entry: Entry) -> None:
+        block = self._block(entry)
+        self._blocks = [other for other in self._blocks if other is not block]
+
+    def change(self, entry: Entry, changed: Entry) -> None:
+        block = self._block(entry)
+        document = tomlkit.parse(block.text)
+        rewrite(document[block.name][0], _fields(entry), _fields(changed))
+        block.entry, block.text = changed, tomlkit.dumps(document)
+
+    def add(self, entry: Entry, comments: Iterable[str] = ()) -> None:
+        """Adds tests to an entry that is otherwise the same, or else a new entry after those of its kind."""
+        scopes: list[Covers | Known] = [*self.covers, *self.known]
+        for other in [] if isinstance(entry, FindingRecord) else scopes:
+            if msgspec.structs.replace(other, tests=entry.tests) == entry:
                 tests = ["*"] if "*" in entry.tests else list(dict.fromkeys(other.tests + entry.tests))
-                merged = msgspec.structs.replace(other, tests=tests)
-                self._blocks[index] = merged, _render(merged)
+                self.change(other, msgspec.structs.replace(other, tests=tests))
                 return
-        kin = [index for index, (other, _) in enumerate(self._blocks) if _kinship(other) == _kinship(entry)]
-        self._blocks.insert(kin[-1] + 1 if kin else len(self._blocks), (entry, _render(entry)))
+        table = tomlkit.table()
+        rewrite(table, {}, _fields(entry))
+        name = _HEADERS[type(entry)]
+        self._insert(
+            _Block(name, "".join(f"# {one}\n" for one in comments) + f"[[{name}]]\n{table.as_string()}", entry)
+        )
+
+    def set_line(self, key: str, value: Accepted | Skip, comments: Iterable[str] = (), aside: str = "") -> None:
+        """`comments` go above the line, and `aside` behind it, if it is new."""
+        name, lines = ("skips", self.skips) if isinstance(value, Skip) else ("accepted", self.accepted)
+        block = self._table(name)
+        document = tomlkit.parse(block.text.rstrip("\n") + "\n")
+        if key not in lines:
+            for comment in comments:
+                document[name].add(tomlkit.comment(comment))
+            line = _item(_fields(value))
+            document[name].add(tomlkit.key(key), line.comment(one_line(aside, 600)) if aside else line)
+        elif lines[key] != value:
+            [written] = (one for one in document[name] if one.strip() == key)
+            document[name][written] = _item(_fields(value))
+        lines[key] = value  # type: ignore[assignment]
+        block.text = tomlkit.dumps(document)
+
+    def remove_line(self, name: str, key: str) -> None:
+        block = self._table(name)
+        document = tomlkit.parse(block.text)
+        for written in [one for one in document[name] if one.strip() == key]:
+            del document[name][written]
+        del (self.skips if name == "skips" else self.accepted)[key]
+        block.text = tomlkit.dumps(document)
 
     def text(self) -> str:
-        return "\n\n".join(block.strip("\n") for block in [self._head, *(block for _, block in self._blocks)]) + "\n"
+        return "\n\n".join(part.strip("\n") for part in [self._head, *(block.text for block in self._blocks)]) + "\n"
 
-    def _index(self, entry: Known | Covers) -> int:
-        return next(index for index, (other, _) in enumerate(self._blocks) if other is entry)
+    def _block(self, entry: Entry) -> _Block:
+        return next(block for block in self._blocks if block.entry is entry)
+
+    def _table(self, name: str) -> _Block:
+        if not any(block.name == name for block in self._blocks):
+            self._insert(_Block(name, f"[{name}]\n"))
+        return next(block for block in self._blocks if block.name == name)
+
+    def _insert(self, new: _Block) -> None:
+        earlier = [
+            index for index, block in enumerate(self._blocks) if _ORDER.index(block.name) <= _ORDER.index(new.name)
+        ]
+        self._blocks.insert(earlier[-1] + 1 if earlier else 0, new)
 
 
-def _kinship(entry: Known | Covers) -> str:
-    return entry.reason if isinstance(entry, Known) else ""
+def rewrite(table: Any, old: Mapping[str, Any], new: Mapping[str, Any]) -> None:
+    """Changes those keys of a tomlkit table that differ, and leaves the layout of the rest."""
+    for key in old.keys() - new.keys():
+        table.pop(key, None)
+    for key, value in new.items():
+        if old.get(key) == value:
+            continue
+        kept = [one for one in old.get(key, []) if one in value] if isinstance(value, list) else None
+        if kept == value and isinstance(table.get(key), tomlkit.items.Array):
+            for position in reversed(range(len(old[key]))):
+                if old[key][position] not in value:
+                    del table[key][position]
+            continue
+        item = _item(value[0] if key == "outcome" and len(value) == 1 else value)
+        if isinstance(item, tomlkit.items.Array) and (len(item.as_string()) > _WIDTH or key == "shows"):
+            item.multiline(True)
+        table[key] = item
 
 
-def _render(entry: Known | Covers) -> str:
-    fields = msgspec.to_builtins(entry)
-    table = tomlkit.table()
-    for key in _KEYS:
-        if key in fields:
-            value = fields[key]
-            table[key] = tomlkit.item(value[0] if key == "outcome" and len(value) == 1 else value)
-            if isinstance(value, list) and len(table[key].as_string()) > _WIDTH:
-                table[key].multiline(True)
-    return f"[[{type(entry).__name__.lower()}]]\n{table.as_string()}"
+def _fields(entry: msgspec.Struct) -> dict[str, Any]:
+    fields: dict[str, Any] = msgspec.to_builtins(entry)
+    if fields.get("tests") == ["*"] and not isinstance(entry, Known):
+        del fields["tests"]
+    return {key: fields[key] for key in _FIRST_KEYS if key in fields} | fields
+
+
+def _item(value: Any) -> Any:
+    if isinstance(value, dict):
+        table = tomlkit.inline_table()
+        for key, part in value.items():
+            if (key, part) != ("tests", ["*"]):  # The default.
+                is_one_text = isinstance(part, list) and len(part) == 1 and isinstance(part[0], str)
+                table[key] = _item(part[0] if is_one_text else part)
+        return table
+    if isinstance(value, list):
+        array = tomlkit.array()
+        array.extend(map(_item, value))
+        return array
+    return tomlkit.item(value)

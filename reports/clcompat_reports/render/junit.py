@@ -13,7 +13,7 @@ from clcompat_reports.gate import Judgement
 from clcompat_reports.model import Lack, Result
 from clcompat_reports.render import wording
 from clcompat_reports.render.templates import template
-from clcompat_reports.text import one_line, printable, rerun_command
+from clcompat_reports.text import one_line, printable
 
 
 class _Mark(NamedTuple):
@@ -76,14 +76,19 @@ def _mark(result: Result, judgement: Judgement) -> _Mark | None:
     finding = judgement.finding_of.get(result.key)
     if finding is None:
         return None if result.outcome == "pass" else _skip(result.message, result.lack)
-    summary = f"{wording.LABELS[finding.verdict]}, {wording.whose(finding)}: {finding.reason}"
+    # A new finding is titled by its first symptom, and each case is to tell its own.
+    sentence = finding.sentence(result)
+    titles = [finding.reason] * bool(finding.record or finding.entry or not sentence) + [sentence] * bool(sentence)
+    facts = "; ".join(wording.facts(finding, judgement.run))
+    summary = f"{wording.label(finding)}, {wording.whose(finding)}: {'. '.join(titles)}" + f" ({facts})" * bool(facts)
     if result.key in judgement.echoes:
         return _Mark("skipped", f"the control fails in the same way; {summary}")
     if not finding.gates:
         return _Mark("skipped", summary)
-    lines = [result.message, wording.advice(finding, judgement.run), f"Rerun: {rerun_command(result)}"]
+    lines = [result.message, wording.advice(finding, judgement), f"Rerun: {judgement.commands.rerun(result)}"]
     if result.simulated:
         lines.insert(1, "Simulated: under a profile or an injected error.")
+    lines[:0] = [symptom.sentence for symptom in result.symptoms]
     if result.calls:
         lines += ["Last OpenCL calls:", *result.calls]
     return _Mark(

@@ -27,7 +27,11 @@ class Tally:
             return "none", "could not start"
         if self.shares["error"]:
             return "error", count(self.shares["error"], "error")
-        failing = [finding for finding in self.findings if finding.results[0].outcome in FAILURES]
+        failing = [
+            finding
+            for finding in self.findings
+            if finding.results[0].outcome in FAILURES and finding.verdict != "stale"
+        ]
         if self.control and failing:
             return "driver", count(len(failing), "driver fault")
         blamed = [finding for finding in failing if finding.blame == "wrapper"]
@@ -57,6 +61,6 @@ def tally_cells(judgement: Judgement) -> dict[CellKey, Tally]:
     for finding in judgement.findings:
         for result in finding.results:
             tally = tallies[result.wrapper, result.device]
-            if tally.control or result.blame != "driver":
+            if tally.control or (finding.blame if finding.record else result.blame) != "driver":
                 tally.findings.add(finding)
     return tallies

@@ -13,7 +13,7 @@ from clcompat_reports.render import wording
 from clcompat_reports.render.matrix import tally_cells
 from clcompat_reports.render.page_data import page_data, web_link
 from clcompat_reports.render.templates import asset, template
-from clcompat_reports.text import printable, rerun_command, shorten, some
+from clcompat_reports.text import printable, shorten, some
 
 LISTED: Final = 400  # Findings, and changes of each kind. The tree of tests still reaches all of them.
 
@@ -32,7 +32,6 @@ def render_page(judgement: Judgement, comparison: Comparison | None) -> bytes:
         listed=LISTED,
         change_titles=TITLES,
         wording=wording,
-        rerun_command=rerun_command,
         link=lambda **state: "#" + urlencode(state, safe="/"),
         style=Markup(asset("report.css")),
         script=Markup(asset("report.js")),

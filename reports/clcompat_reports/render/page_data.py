@@ -4,8 +4,8 @@ from collections import defaultdict
 from typing import Final, Generic, TypeVar
 
 from clcompat_reports.changes import Comparison
-from clcompat_reports.gate import Judgement
-from clcompat_reports.model import Result
+from clcompat_reports.gate import Finding, Judgement
+from clcompat_reports.model import Result, ResultKey
 from clcompat_reports.render import wording
 from clcompat_reports.text import printable, shorten
 from clcompat_reports.verdicts import Judge
@@ -42,6 +42,11 @@ def web_link(address: str) -> str:
     return address if address.startswith(("https://", "http://")) else ""
 
 
+def _title(finding: Finding, judgement: Judgement) -> str:
+    facts = "; ".join(wording.facts(finding, judgement.run))
+    return f"{wording.whose(finding)}: {finding.reason}" + f" ({facts})" * bool(facts)
+
+
 def page_data(judgement: Judgement, comparison: Comparison | None) -> dict[str, object]:
     run = judgement.run
     judge = Judge(run)
@@ -52,24 +57,30 @@ def page_data(judgement: Judgement, comparison: Comparison | None) -> dict[str, 
     kinds: _Table[tuple[object, ...]] = _Table()
     details: _Table[tuple[object, ...]] = _Table()
     texts = _Texts()
-    reasons = [texts[f"{wording.whose(finding)}: {finding.reason}"] for finding in judgement.findings[:_REASONS]]
+    reasons = [texts[_title(finding, judgement)] for finding in judgement.findings[:_REASONS]]
+    numbers: dict[ResultKey, list[int]] = defaultdict(list)
+    for number, finding in enumerate(judgement.findings):
+        for result in finding.results + finding.echoes:
+            numbers[result.key].append(number)
 
-    def pack(result: Result, finding: int, message: int) -> None:
+    def pack(result: Result, message: int) -> None:
+        findings = tuple(numbers.get(result.key, ()))
+        level = judge.level(result, judgement.findings[findings[0]].record if findings else None)
         cell, test = cell_at[result.wrapper, result.device], test_at[result.test]
-        kind = kinds[result.outcome, result.blame, judge.level(result), result.simulated, result.lack, result.rerun]
+        kind = kinds[result.outcome, result.blame, level, result.simulated, result.lack, result.rerun]
         codes[cell][test] = chr(_FIRST_CODE + kind)
-        if result.message or finding >= 0:
-            wanted = result.calls if finding >= 0 else []
+        if result.message or findings:
+            wanted = result.calls if findings else []
             calls = tuple(texts[call] for call in (wanted if texts.left > 0 else [_LEFT_OUT] * bool(wanted)))
             texts.left -= 7 * len(calls)
-            detail_of[cell][test] = details[message, finding, calls]
+            detail_of[cell][test] = details[message, findings, calls]
 
     # Findings before the rest, and all messages before any calls, so that what the budget leaves out matters least.
-    failures = [(one, at) for at, finding in enumerate(judgement.findings) for one in finding.results + finding.echoes]
-    ordered = failures + [(result, -1) for result in run.results if result.key not in judgement.finding_of]
-    messages = [texts[shorten(result.message, 4000)] for result, _ in ordered]
-    for (result, finding), message in zip(ordered, messages, strict=True):
-        pack(result, finding, message)
+    failures = {one.key: one for finding in judgement.findings for one in finding.results + finding.echoes}
+    ordered = [*failures.values(), *(result for result in run.results if result.key not in failures)]
+    messages = [texts[shorten(result.message, 4000)] for result in ordered]
+    for result, message in zip(ordered, messages, strict=True):
+        pack(result, message)
 
     before: dict[int, dict[int, str]] = defaultdict(dict)
     for change in comparison.changes if comparison else ():
@@ -93,4 +104,5 @@ def page_data(judgement: Judgement, comparison: Comparison | None) -> dict[str, 
         "findings": len(judgement.findings),
         "reasons": reasons,
         "before": before,
+        "reruns": [judgement.commands.rerun_in(*cell) for cell in cell_at],
     }

@@ -11,11 +11,12 @@ from rich.text import Text
 from clcompat_reports.changes import TITLES, Comparison
 from clcompat_reports.gate import Finding, Judgement
 from clcompat_reports.render import wording
-from clcompat_reports.text import count, one_line, printable, rerun_command, some
+from clcompat_reports.text import count, one_line, printable, some
 
 _IN_FULL: Final = 6
 _IN_ONE_LINE: Final = 8
 _MESSAGE_LINES: Final = 4
+_MORE_SYMPTOMS: Final = 2
 _GAPS: Final = 10
 
 
@@ -48,19 +49,26 @@ def _summary(judgement: Judgement) -> Iterator[Text]:
         yield Text(f"\nUnexpected findings ({len(gating):,})", "bold red")
         for finding in gating[:_IN_FULL]:
             yield from _in_full(finding, judgement)
-        yield from map(_in_one_line, gating[_IN_FULL : _IN_FULL + _IN_ONE_LINE])
+        yield from (_in_one_line(one, judgement) for one in gating[_IN_FULL : _IN_FULL + _IN_ONE_LINE])
         if (rest := len(gating) - _IN_FULL - _IN_ONE_LINE) > 0:
             yield Text(f"  ... and {rest:,} more in the report.")
-    for title, findings in ("New findings that do not gate", others), ("Known findings, in the baseline", known):
+    for title, findings in (
+        ("New findings that do not gate", others),
+        ("Known findings, in the baseline", [finding for finding in known if not finding.other_version]),
+        ("Findings known from another version", [finding for finding in known if finding.other_version]),
+    ):
         if findings:
             yield Text(f"\n{title} ({len(findings):,})", "bold yellow")
-            yield from map(_in_one_line, findings) if len(findings) <= _IN_ONE_LINE else _by_culprit(findings)
+            lines = (_in_one_line(finding, judgement) for finding in findings)
+            yield from lines if len(findings) <= _IN_ONE_LINE else _by_culprit(findings, judgement)
     if judgement.gaps:
         yield Text("\nNot tested", "bold")
         for gap in judgement.gaps[:_GAPS]:
             yield Text(f"  {one_line(gap.message, 600)} {gap.advice}".rstrip(), "red" if gap.gates else "")
         if len(judgement.gaps) > _GAPS:
             yield Text(f"  ... and {len(judgement.gaps) - _GAPS:,} more in the report.")
+    if judgement.notes:
+        yield Text("\n" + "\n".join(f"Note: {one_line(note, 1000)}" for note in judgement.notes))
     yield Text(f"\n{wording.totals(judgement)}")
     style = "bold red" if judgement.status else "bold green"
     yield Text.assemble((wording.headline(judgement), style), " ", wording.judged_by(judgement.run))
@@ -68,35 +76,47 @@ def _summary(judgement: Judgement) -> Iterator[Text]:
 
 def _in_full(finding: Finding, judgement: Judgement) -> Iterator[Text]:
     result = finding.results[0]
-    yield Text.assemble(
-        "  ", (f"{wording.LABELS[finding.verdict]}, {wording.whose(finding)}: ", "bold"), finding.reason
-    )
+    yield _title(finding, f"{wording.label(finding)}, ", wording.facts(finding, judgement.run))
     devices = sorted({result.device for result in finding.results})
     yield Text(f"    test:  {one_line(some(finding.tests, 2))} on {one_line(some(devices, 2))}")
+    if result.symptoms:
+        sentences = dict.fromkeys([finding.sentence(), *(one_line(one.sentence, 600) for one in result.symptoms)])
+        others = [sentence for sentence in sentences if sentence and sentence != finding.reason]
+        yield from (Text(f"    seen:  {sentence}") for sentence in others[:_MORE_SYMPTOMS])
     if one_line(result.message) != finding.reason:
         lines = [one_line(line, 160) for line in result.message.split("\n") if line.strip()]
-        yield from (Text(f"    | {line}") for line in lines[:_MESSAGE_LINES])
-    yield Text(f"    rerun: {rerun_command(result)}", "dim")
-    yield Text(f"    {wording.advice(finding, judgement.run)}\n")
+        yield from (Text(f"    | {line}", "dim") for line in lines[:_MESSAGE_LINES])
+    yield Text(f"    rerun: {judgement.commands.rerun(result)}", "dim")
+    yield Text(f"    {wording.advice(finding, judgement)}\n")
 
 
-def _in_one_line(finding: Finding) -> Text:
-    notes = [one_line(some(finding.tests, 1))]
-    notes += [wording.LABELS[finding.verdict]] * (finding.verdict not in ("new", "known")) + ["recommended"] * (
-        finding.level == "recommended"
-    )
-    return Text.assemble(
-        "  ", (f"{wording.whose(finding)}: ", "bold"), finding.reason, (f" ({'; '.join(notes)})", "dim")
-    )
+def _in_one_line(finding: Finding, judgement: Judgement) -> Text:
+    notes = [one_line(some(finding.tests, 1))] + [wording.label(finding)] * (finding.verdict not in ("new", "known"))
+    line = _title(finding, "", notes + wording.facts(finding, judgement.run))
+    if finding.verdict != "known" and (sentence := wording.symptom_beside(finding)):
+        line.append(f" {sentence}")
+    return line
 
 
-def _by_culprit(findings: list[Finding]) -> Iterator[Text]:
+def _title(finding: Finding, label: str, notes: list[str]) -> Text:
+    after = f" ({'; '.join(notes)})" if notes else ""
+    return Text.assemble("  ", (f"{label}{wording.whose(finding)}: ", "bold"), finding.reason, (after, "dim"))
+
+
+def _by_culprit(findings: list[Finding], judgement: Judgement) -> Iterator[Text]:
     groups: dict[str, list[Finding]] = defaultdict(list)
     for finding in findings:
         names = [f"{finding.blame} {name}" for name in finding.culprits] if finding.blame else ["blame undetermined"]
         for name in ["flaky"] if finding.verdict == "flaky" else names:
             groups[one_line(name)].append(finding)
     for name, group in groups.items():
-        such_as = ", such as" if len(group) > 1 else ""
-        title = f"{name}, {count(len(group), 'finding')}{such_as}: "
-        yield Text.assemble("  ", (title, "bold"), one_line(group[0].reason, 110))
+        example = min(group, key=lambda finding: (finding.level != "required", bool(finding.needs)))
+        simulated = sum(bool(finding.needs) for finding in group)
+        title = f"{name}, {count(len(group), 'finding')}" + f" ({simulated} only under simulation)" * bool(simulated)
+        notes = wording.facts(example, judgement.run)
+        yield Text.assemble(
+            "  ",
+            (title + (", such as: " if len(group) > 1 else ": "), "bold"),
+            one_line(example.reason, 110),
+            (f" ({'; '.join(notes)})" if notes else "", "dim"),
+        )

@@ -1,6 +1,5 @@
 """The sentences in which every report explains a judgement."""
 
-import shlex
 from typing import Final
 
 from clcompat_reports.gate import Finding, Judgement
@@ -10,6 +9,7 @@ from clcompat_reports.verdicts import Verdict
 
 LABELS: Final[dict[Verdict, str]] = {
     "error": "clcompat error",
+    "regression": "regression",
     "new": "new failure",
     "worse": "worse outcome",
     "skipped": "new skip",
@@ -57,6 +57,10 @@ def judged_by(run: Run) -> str:
     return f"Judged with {names[run.policy.baseline]}."
 
 
+def label(finding: Finding) -> str:
+    return LABELS[finding.verdict] + " from another version" * (finding.verdict == "known" and finding.other_version)
+
+
 def whose(finding: Finding) -> str:
     """Who is at fault, or where it happened when nobody is."""
     culprits = one_line(some(finding.culprits))
@@ -65,22 +69,45 @@ def whose(finding: Finding) -> str:
     return f"blame undetermined, with {culprits}" if finding.verdict in ("new", "worse", "known") else culprits
 
 
-def advice(finding: Finding, run: Run) -> str:
-    own = run.policy.baseline == "own"
-    file = shlex.quote(one_line(run.policy.files[0]).replace("`", "?")) if own and run.policy.files else "FILE"
-    update = f"`clcompat baseline RESULTS --out {file}`" + ("" if own else " and run with `--baseline FILE`")
+def facts(finding: Finding, run: Run) -> list[str]:
+    """What must be said wherever the finding is shown, in a few words each."""
+    record = finding.record
+    titles = {wrapper.title.partition(",")[0] for wrapper in run.wrappers if wrapper.id == finding.results[0].wrapper}
+    words = [
+        finding.id,
+        "documented" if finding.documented else "recommended" if finding.level == "recommended" else "",
+        f"only with {' or '.join(finding.needs)}" if finding.needs else "",
+        "its outcome varies" if record and record.varies else "",
+        f"the code is in {record.project}" if record and record.project and record.project not in titles else "",
+    ]
+    return [one_line(word) for word in words if word]
+
+
+def advice(finding: Finding, judgement: Judgement) -> str:
+    policy, commands = judgement.run.policy, judgement.commands
+    update = f"`{commands.update_baseline()}`"
+    if policy.baseline != "own":
+        update += f" and run with `--baseline {commands.baseline_file}`"
     result = finding.results[0]
-    expected = " or ".join(finding.entry.outcome) if finding.entry else ""
-    if not finding.gates and finding.verdict in ("new", "worse"):
-        by_level = finding.level == "recommended" and not run.policy.gate_recommended
+    expected = " or ".join(finding.entry.outcome) if finding.entry else "this finding"
+    got = result.outcome if finding.entry or result.outcome == "pass" else "only others"
+    if not finding.gates and finding.verdict in ("regression", "new", "worse"):
+        by_level = finding.level == "recommended" and not policy.gate_recommended
         return f"It gates only with `--gate-{'recommended' if by_level else 'drivers'}`."
     mend = "Report it to the driver's makers" if finding.blame == "driver" else "Fix it"
     return {
         "error": "This is a fault of clcompat or its adapter, and no baseline excuses it. Please report it.",
+        "regression": f"It is recorded as fixed in {one_line(finding.fixed_in)}. {mend}, or accept it with {update}.",
         "new": f"{mend}, or accept it with {update}.",
-        "worse": f"The baseline expects {expected}, but got {result.outcome}. {mend}, or accept it with {update}.",
+        "worse": f"The baseline expects {expected}, but got {got}. {mend}, or accept it with {update}.",
         "skipped": f"The baseline expects this to run. Restore what it lacks, or accept the skip with {update}.",
-        "stale": f"The baseline expects {expected}, but got {result.outcome}. Update the baseline with {update}.",
-        "flaky": f"The outcome was {result.outcome}, then {result.rerun} in a fresh process.",
+        "stale": f"The baseline expects {expected}, but got {got}. Update the baseline with {update}.",
+        "flaky": f"The outcome was {result.outcome}, then {result.rerun} in a fresh process"
+        + (", with another symptom." if result.rerun == result.outcome else "."),
         "known": "",
     }[finding.verdict]
+
+
+def symptom_beside(finding: Finding) -> str:
+    """The sentence with expected and got, unless it is the finding's title already."""
+    return "" if finding.sentence() == finding.reason else finding.sentence()

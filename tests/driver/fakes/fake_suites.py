@@ -47,7 +47,9 @@ def main():
                 os.kill(os.getpid(), signal.SIGKILL)
             if act == "garbage":
                 print("}{", file=results)
-            emit("result", test=test, outcome=act, message=f"{act} as planned")
+            symptom = {"kind": "other" if act == "fail" else act, "expected": "a pass", "got": f"{act} as planned"}
+            symptoms = [symptom] * (act in ("fail", "crash", "timeout"))
+            emit("result", test=test, outcome=act, message=f"{act} as planned", symptoms=symptoms)
 
 
 if __name__ == "__main__":

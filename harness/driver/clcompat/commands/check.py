@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from clcompat.trace import settings
 from clcompat_reports.errors import UserError
+from clcompat_reports.options import path
 
 if TYPE_CHECKING:
     from clcompat.trace.examination import Examination
@@ -20,10 +21,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "1 a problem was found or the program failed, 2 it could not be run or no OpenCL call was seen."
     )
     parser.add_argument(
-        "--out", type=Path, metavar="DIR", help="write a report, and a C program that replays the calls with their data"
+        "--out", type=path, metavar="DIR", help="write a report, and a C program that replays the calls with their data"
     )
     settings.add_arguments(parser)
-    parser.add_argument("--inject", type=Path, metavar="FILE", help="make the calls that this JSON file names fail")
+    parser.add_argument("--inject", type=path, metavar="FILE", help="make the calls that this JSON file names fail")
     parser.add_argument(
         "--strict", action="store_true", help="count notes, such as a few unreleased objects, as problems"
     )

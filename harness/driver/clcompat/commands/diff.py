@@ -1,14 +1,14 @@
 """Show regressions and fixes between two runs, or between two wrappers or devices."""
 
 import argparse
-from pathlib import Path
 
 from clcompat_reports.errors import UserError
+from clcompat_reports.options import path
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("old", type=Path, metavar="OLD", help="results.json, its .gz, or a run's folder")
-    parser.add_argument("new", type=Path, metavar="NEW", nargs="?", help="the same as OLD if left out")
+    parser.add_argument("old", type=path, metavar="OLD", help="results.json, its .gz, or a run's folder")
+    parser.add_argument("new", type=path, metavar="NEW", nargs="?", help="the same as OLD if left out")
     parser.add_argument("--wrappers", nargs=2, metavar=("A", "B"), help="set wrapper A of OLD against wrapper B of NEW")
     parser.add_argument("--devices", nargs=2, metavar=("A", "B"), help="set device A of OLD against device B of NEW")
     parser.add_argument("--markdown", action="store_true", help="print Markdown")
@@ -40,4 +40,4 @@ def run(args: argparse.Namespace) -> int:
         print(render_comparison(comparison), end="")
     else:
         print_comparison(comparison)
-    return int(comparison.got_worse)
+    return 1 if comparison.got_worse else 2 if comparison.incomplete else 0

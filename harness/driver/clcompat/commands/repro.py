@@ -4,6 +4,7 @@ import argparse
 from pathlib import Path
 
 from clcompat import options
+from clcompat_reports.options import path
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -19,7 +20,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="the device's id, or a part of its name (default: the first on which the test fails)",
     )
     parser.add_argument(
-        "--out", type=Path, default=Path("clcompat-repro"), metavar="DIR", help="where to write (default: %(default)s)"
+        "--out", type=path, default=Path("clcompat-repro"), metavar="DIR", help="where to write (default: %(default)s)"
     )
     options.add_timeout(parser)
     options.add_configuration(parser)

@@ -5,7 +5,7 @@ import os
 from pathlib import Path
 
 from clcompat import options
-from clcompat_reports.options import add_gate_arguments
+from clcompat_reports.options import add_gate_arguments, path
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -24,7 +24,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="only the device with this id, or those whose names hold this text; may be repeated",
     )
     parser.add_argument(
-        "--out", type=Path, default=Path("clcompat-out"), metavar="DIR", help="where to write (default: %(default)s)"
+        "--out", type=path, default=Path("clcompat-out"), metavar="DIR", help="where to write (default: %(default)s)"
     )
     parser.add_argument(
         "--jobs",

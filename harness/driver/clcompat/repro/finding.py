@@ -2,18 +2,18 @@
 
 from dataclasses import dataclass
 
-import msgspec
-
-from clcompat import home, suites
+from clcompat import suites
 from clcompat.devices import capabilities
 from clcompat.devices.device import Device
 from clcompat.repro.steps import Transcript, read_transcript
+from clcompat.running.recording import as_result, described
 from clcompat.suites import Event, SuitesError, SuitesProcess
+from clcompat.wrappers import findings
 from clcompat.wrappers.wrapper import Wrapper
 from clcompat_reports import model
 from clcompat_reports.blame import assign_blame
 from clcompat_reports.errors import UserError
-from clcompat_reports.policy_choice import read_policy
+from clcompat_reports.policy import FindingRecord, Policy
 from clcompat_reports.text import one_line
 from clcompat_reports.verdicts import Judge
 
@@ -29,9 +29,8 @@ class Finding:
     transcript: Transcript
     wrapper_version: str
     loader_path: str
-    # What the shipped baseline and the wrapper's documentation say of it, if anything.
-    known_cause: str
-    known_as_the_drivers: bool
+    # What the shipped findings and the wrapper's documentation say of it, if anything.
+    record: FindingRecord | None
     documented: str
 
     @property
@@ -46,19 +45,19 @@ class Finding:
 def find(test: model.Test, wrapper: Wrapper, control: Wrapper, device: Device, timeout: float) -> Finding:
     """Raises UserError unless the test fails."""
     cell, event = _run(test.id, wrapper, device, timeout, ["--transcript"])
-    result = _result(event, test, wrapper, device)
+    result = as_result(event, test.suite, wrapper, device)
     if result.outcome not in model.FAILURES:
         said = {"pass": "passes", "skip": "is skipped", "error": "hits an error of clcompat"}[result.outcome]
         why = f" ({one_line(result.message)})" * (result.outcome != "pass")
         raise UserError(f"nothing to reproduce: {test.id} {said} through {wrapper.name} on {device.id}{why}")
     in_control = None
     if test.counterpart and wrapper != control:
-        in_control = _result(_run(test.counterpart, control, device, timeout, [])[1], test, control, device)
+        in_control = as_result(_run(test.counterpart, control, device, timeout, [])[1], test.suite, control, device)
     version = str(cell["greeting"].get("version", ""))
     run = _as_run(test, [(control, ""), (wrapper, version)], device, [result, *filter(None, [in_control])])
     assign_blame(run)
     judge = Judge(run)
-    known = next((entry for entry in judge.entries(result) if result.outcome in entry.outcome), None)
+    record = next((ruling.record for ruling in judge.rule_on(result) if ruling.record), None)
     return Finding(
         test=test,
         wrapper=wrapper,
@@ -68,9 +67,8 @@ def find(test: model.Test, wrapper: Wrapper, control: Wrapper, device: Device, t
         transcript=read_transcript(event.get("steps", [])),
         wrapper_version=version,
         loader_path=cell.get("loader", ""),
-        known_cause=known.reason if known else "",
-        known_as_the_drivers=bool(known and known.blame),
-        documented=judge.documented(result),
+        record=record,
+        documented=judge.documented(result, record),
     )
 
 
@@ -78,21 +76,11 @@ def _as_run(
     test: model.Test, columns: list[tuple[Wrapper, str]], device: Device, results: list[model.Result]
 ) -> model.Run:
     """So that blame and the baseline work as they do in `clcompat run`."""
-    wrappers = {
-        wrapper.name: model.Wrapper(
-            id=wrapper.name,
-            adapter=wrapper.adapter,
-            title=wrapper.title,
-            version=version,
-            control=wrapper.manifest.control,
-            documented=wrapper.documented,
-        )
-        for wrapper, version in columns
-    }
+    wrappers = {wrapper.name: described(wrapper, version) for wrapper, version in columns}
     counterparts = [model.Test(each.test, test.suite) for each in results if each.test != test.id]
     return model.Run(
         parts=[],
-        policy=read_policy("shipped", home.baselines()),
+        policy=Policy(baseline="shipped", shipped=findings.load(wrapper.folder for wrapper, _ in columns)),
         devices=[capabilities.describe(device)],
         wrappers=list(wrappers.values()),
         rules={},
@@ -110,7 +98,3 @@ def _run(test: str, wrapper: Wrapper, device: Device, timeout: float, flags: lis
     if "unavailable" in events:
         raise UserError(f"{wrapper.name} cannot run on {device.id}: {one_line(events['unavailable']['message'], 400)}")
     return events["cell"], events["result"]
-
-
-def _result(event: Event, test: model.Test, wrapper: Wrapper, device: Device) -> model.Result:
-    return msgspec.convert(event | {"suite": test.suite, "wrapper": wrapper.name, "device": device.id}, model.Result)

@@ -7,14 +7,14 @@ from dataclasses import dataclass, replace
 from clcompat.repro import claims
 from clcompat.repro.claims import Claim
 from clcompat.repro.replay import AFTER_THE_TEST, Setting, replay
-from clcompat.repro.restatements import Symptom
+from clcompat.repro.restatements import Candidate
 from clcompat.repro.simplifying import simplified, with_plain_data
 from clcompat.repro.slicing import Slicer, only_observes
 from clcompat.repro.steps import BUILDING, Step, by_number
 from clcompat.repro.symbols import status_codes
 from clcompat.wrappers.wrapper import Wrapper
 
-MOST_SYMPTOMS = 6
+MOST_CANDIDATES = 6
 MOST_REPLAYS = 60
 
 
@@ -27,24 +27,26 @@ class Reduced:
     setting: Setting
 
 
-def reduce(symptoms: Iterator[Symptom], wrapper: Wrapper, control: Wrapper | None, setting: Setting) -> Reduced | None:
+def reduce(
+    candidates: Iterator[Candidate], wrapper: Wrapper, control: Wrapper | None, setting: Setting
+) -> Reduced | None:
     """`control` is given if it passes the test. It must then pass every shorter version too."""
     searches = []
-    for symptom in itertools.islice(symptoms, MOST_SYMPTOMS):
-        searches.append(_Search(symptom, wrapper, control, setting))
+    for candidate in itertools.islice(candidates, MOST_CANDIDATES):
+        searches.append(_Search(candidate, wrapper, control, setting))
         if found := searches[-1].from_slices():
             return found
     return next(filter(None, (search.from_everything() for search in searches)), None)
 
 
 class _Search:
-    def __init__(self, symptom: Symptom, wrapper: Wrapper, control: Wrapper | None, setting: Setting) -> None:
-        self._claim, self._wrapper, self._control, self._setting = symptom.claim, wrapper, control, setting
-        self._slicer = Slicer([self._without_idle_injections(step) for step in symptom.steps], self._claim.step)
+    def __init__(self, candidate: Candidate, wrapper: Wrapper, control: Wrapper | None, setting: Setting) -> None:
+        self._claim, self._wrapper, self._control, self._setting = candidate.claim, wrapper, control, setting
+        self._slicer = Slicer([self._without_idle_injections(step) for step in candidate.steps], self._claim.step)
         self._recorded = by_number(self._slicer.steps)
         self._observed = [self._recorded[number] for number in self._claim.observed_steps]
         self._tried: dict[str, Reduced | None] = {}
-        self._exact = symptom.exact
+        self._exact = candidate.exact
         # The expected text may be the source itself.
         self._simplifies = not (isinstance(self._claim, claims.Gives) and "kernel" in str(self._claim.value))
         focus = self._observed[-1]

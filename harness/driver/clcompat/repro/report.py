@@ -1,7 +1,7 @@
 """What the report of a finding says."""
 
 import shlex
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from clcompat import rules
@@ -22,6 +22,8 @@ MOST_MESSAGE_LINES = 20
 class Reproduction:
     finding: Finding
     reduced: Reduced | None
+    # Those that `run` needs to find the same wrapper and device.
+    options: Sequence[str] = ()
     # The wrapper's comes first.
     programs: list[Program] = field(default_factory=list)
     outcomes: list[Outcome] = field(default_factory=list)
@@ -100,7 +102,7 @@ def whose_fault(reproduction: Reproduction) -> str:
     control, title = finding.in_control, finding.wrapper.title
     if finding.wrapper.manifest.control:
         verdict = "The driver's: the test fails through the plain C API, with no wrapper in between."
-    elif finding.known_as_the_drivers:
+    elif finding.record and finding.record.blame == "driver" and not finding.control_fails:
         verdict = f"The driver's: {title} takes a legal path on which the driver is known to be wrong."
     elif finding.result.blame == "driver" and control and control.outcome == finding.result.outcome:
         verdict = f"The driver's: the test fails through the plain C API too, so {title} only passes it on."
@@ -116,8 +118,8 @@ def whose_fault(reproduction: Reproduction) -> str:
         )
     else:
         verdict = "Undetermined: neither the plain C API nor the observed calls tell the wrapper and the driver apart."
-    if finding.known_cause:
-        verdict += f" The known cause: {finding.known_cause.rstrip('.')}."
+    if finding.record:
+        verdict += f" The known cause, {finding.record.id}: {finding.record.says.rstrip('.')}."
     if reproduction.programs and not reproduction.agrees_with_test:
         verdict += " The programs below do not bear this out, so look at them before you post this."
     return verdict
@@ -135,7 +137,7 @@ def _instructions(reproduction: Reproduction) -> Iterator[Block]:
         yield f"Through {finding.wrapper.title}, these {count(len(reduced.steps), 'step')} show the fault:"
         yield Verbatim("\n".join(map(_as_call, reduced.steps)))
     yield "The whole test runs with:"
-    words = ["clcompat", "run", "--wrapper", finding.wrapper.name, "--device", finding.device.id]
+    words = ["clcompat", "run", *reproduction.options, "--wrapper", finding.wrapper.name, "--device", finding.device.id]
     yield Verbatim(shlex.join([*words, "--filter", finding.test.id]), "sh")
     files = {
         name: text for program in reproduction.programs for name, text in program.files(reproduction.title).items()

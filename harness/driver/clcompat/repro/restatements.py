@@ -13,24 +13,26 @@ _OPTIONS_QUERY = {"function": "clGetProgramBuildInfo", "name": "CL_PROGRAM_BUILD
 
 
 @dataclass(frozen=True)
-class Symptom:
+class Candidate:
+    """Steps and a claim about them that may show the fault."""
+
     claim: claims.Claim
     steps: list[Step]
     # Whether the claimed step must end just as it did in the test.
     exact: bool = True
 
 
-def with_real_log(steps: list[Step], build: Step, real_log: str) -> Symptom | None:
+def with_real_log(steps: list[Step], build: Step, real_log: str) -> Candidate | None:
     """The test plants a log. A real one needs no layer, and shows itself by a name that it quotes from the source."""
     sources = " ".join(step["source"] for step in steps if isinstance(step.get("source"), str))
     quoted = [name for name in re.findall(r"\b\w+_\w+\b", real_log) if name in sources]
     if not quoted:
         return None
     unplanted = [replace(step, injections=()) if step is build else step for step in steps]
-    return Symptom(claims.Mentions(build.number, (max(quoted, key=len),), in_log=True), unplanted)
+    return Candidate(claims.Mentions(build.number, (max(quoted, key=len),), in_log=True), unplanted)
 
 
-def with_foreign_event(steps: list[Step], command: Step) -> Symptom:
+def with_foreign_event(steps: list[Step], command: Step) -> Candidate:
     """The test sees a wait list among the calls. A program can put an event in it that the driver must refuse."""
     before = [step for step in steps if step.number < command.number]
     context, event = (max(made for step in steps for made in step.makes) + more for more in (1, 2))
@@ -41,10 +43,10 @@ def with_foreign_event(steps: list[Step], command: Step) -> Symptom:
         command.request | {"wait": [event]},
     ]
     restated = before + [Step(number, request) for number, request in enumerate(added, command.number)]
-    return Symptom(claims.Fails(restated[-1].number, (status_codes()["CL_INVALID_CONTEXT"],)), restated)
+    return Candidate(claims.Fails(restated[-1].number, (status_codes()["CL_INVALID_CONTEXT"],)), restated)
 
 
-def with_options_query(steps: list[Step], build: Step) -> Iterator[Symptom]:
+def with_options_query(steps: list[Step], build: Step) -> Iterator[Candidate]:
     """The test sees the options among the calls. A program can ask the driver, for each option that got lost."""
     before = [step for step in steps if step.number < build.number]
     sent = " ".join(call.args.get("options") or "" for call in build.calls)
@@ -54,19 +56,19 @@ def with_options_query(steps: list[Step], build: Step) -> Iterator[Symptom]:
         if option not in sent:
             alone = Step(build.number, build.request | {"options": [option]})
             asking = Step(build.number + 1, query | _OPTIONS_QUERY)
-            yield Symptom(claims.Gives(asking.number, option, is_part=True), [*before, alone, asking])
+            yield Candidate(claims.Gives(asking.number, option, is_part=True), [*before, alone, asking])
 
 
-def with_failing_call(steps: list[Step], step: Step, call: Json, *, is_wanted: bool) -> Symptom:
+def with_failing_call(steps: list[Step], step: Step, call: Json, *, is_wanted: bool) -> Candidate:
     """The test sees whether a call is made. A program sees it by what happens when that call is made to fail."""
     status = status_codes()["CL_OUT_OF_HOST_MEMORY"]
     injected = replace(step, injections=(call | {"action": "fail", "status": status},))
     claim = claims.Fails(step.number, (status,)) if is_wanted else claims.Succeeds(step.number)
-    return Symptom(claim, [injected if each is step else each for each in steps], exact=False)
+    return Candidate(claim, [injected if each is step else each for each in steps], exact=False)
 
 
-def with_size_zero(steps: list[Step], command: Step) -> Symptom:
+def with_size_zero(steps: list[Step], command: Step) -> Candidate:
     """The test sees a size among the calls. A program can give one that the driver must refuse."""
     restated = [step for step in steps if step.number < command.number]
     restated.append(Step(command.number, command.request | {"size": 0}))
-    return Symptom(claims.Fails(command.number, (status_codes()["CL_INVALID_VALUE"],)), restated)
+    return Candidate(claims.Fails(command.number, (status_codes()["CL_INVALID_VALUE"],)), restated)

@@ -5,7 +5,7 @@ import json
 import math
 import tempfile
 import textwrap
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -14,6 +14,7 @@ from clcompat.adapter import AdapterError
 from clcompat.devices import capabilities, discovery
 from clcompat.devices.device import Device
 from clcompat.repro import report
+from clcompat.repro.candidates import candidates
 from clcompat.repro.document import report_files
 from clcompat.repro.finding import Finding, find
 from clcompat.repro.literals import WIDTH
@@ -21,8 +22,8 @@ from clcompat.repro.programs import Program
 from clcompat.repro.reduction import Reduced, reduce
 from clcompat.repro.replay import Setting, replay
 from clcompat.repro.report import Reproduction
-from clcompat.repro.symptoms import symptoms
 from clcompat.repro.writing import Inexpressible, Plan, writer_for
+from clcompat.running.recording import options_to_repeat
 from clcompat.wrappers import building, catalog
 from clcompat.wrappers.wrapper import Wrapper
 from clcompat_reports.errors import UserError
@@ -45,15 +46,16 @@ def run(args: argparse.Namespace) -> int:
     for each in (control, wrapper):
         building.prepare(each)
 
-    reproduction = reproduce(
-        _first_failure(test, wrapper, control, devices, args.timeout), control, args.out, args.timeout
-    )
+    finding = _first_failure(test, wrapper, control, devices, args.timeout)
+    reproduction = reproduce(finding, control, args.out, args.timeout, options_to_repeat(args))
     print(*map(printable, _summary(reproduction, args.out)), sep="\n")
     return 0 if reproduction.agrees_with_test else 1
 
 
-def reproduce(finding: Finding, control: Wrapper, folder: Path, timeout: float) -> Reproduction:
-    reproduction = Reproduction(finding, _reduced(finding, control, timeout))
+def reproduce(
+    finding: Finding, control: Wrapper, folder: Path, timeout: float, options: Sequence[str] = ()
+) -> Reproduction:
+    reproduction = Reproduction(finding, _reduced(finding, control, timeout), options)
     _add_programs(reproduction, control)
     for program in reproduction.programs:
         write_whole({folder / name: text for name, text in program.files(reproduction.title).items()})
@@ -101,7 +103,7 @@ def _reduced(finding: Finding, control: Wrapper, timeout: float) -> Reduced | No
     oracle = control if finding.control_passes else None
     in_c = partial(replay, oracle, setting) if oracle else None
     try:
-        return reduce(symptoms(finding.transcript, finding.result.outcome, in_c), finding.wrapper, oracle, setting)
+        return reduce(candidates(finding.transcript, finding.result.outcome, in_c), finding.wrapper, oracle, setting)
     except AdapterError as error:
         raise UserError(f"an adapter {error}") from None
 

@@ -7,7 +7,10 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+import msgspec
+
 from clcompat.trace.records import Call
+from clcompat_reports.symptom import Symptom
 
 Json = dict[str, Any]
 
@@ -90,8 +93,10 @@ class Step:
 
 @dataclass(frozen=True)
 class FailedCheck:
-    message: str
+    symptom: Symptom
+    facts: Json  # What a program needs to repeat the check.
     before: list[Step]
+    step: Step | None  # In which it was seen.
 
 
 @dataclass(frozen=True)
@@ -113,11 +118,14 @@ def read_transcript(entries: list[Json]) -> Transcript:
     steps: list[Step] = []
     checks = []
     armed: list[Json] = []
-    for entry in _with_relative_paths(entries):
+    by_entry: dict[int, Step] = {}
+    for index, entry in enumerate(_with_relative_paths(entries)):
         if "inject" in entry:
             armed = entry["inject"]
         elif "failed" in entry:
-            checks.append(FailedCheck(entry["failed"]["message"], list(steps)))
+            failed = entry["failed"]
+            symptom = msgspec.convert(failed["symptom"], Symptom)
+            checks.append(FailedCheck(symptom, failed["facts"], list(steps), by_entry.get(failed["step"])))
         elif "file" in entry:
             steps.append(Step(len(steps), {"op": WRITE_FILE, **entry["file"]}))
         elif "restart" in entry:
@@ -125,6 +133,7 @@ def read_transcript(entries: list[Json]) -> Transcript:
         elif "request" in entry:
             calls = tuple(map(_call, entry["calls"]))
             steps.append(Step(len(steps), entry["request"], tuple(armed), entry["reply"], calls))
+            by_entry[index] = steps[-1]
             armed = list(_still_armed(armed, calls))
     return Transcript(steps, checks)
 

@@ -9,11 +9,13 @@ import msgspec
 from clcompat import __version__, rules
 from clcompat.devices import capabilities
 from clcompat.devices.device import Device
+from clcompat.options import DEFAULT_TIMEOUT
 from clcompat.running.progress import Progress
 from clcompat.running.scheduler import Cell
 from clcompat.suites import Event
 from clcompat.wrappers.wrapper import Wrapper
 from clcompat_reports import model
+from clcompat_reports.commands import portable
 from clcompat_reports.journal import Journal
 
 
@@ -27,16 +29,25 @@ def planned_run(
         clcompat=__version__,
         wrappers=[wrapper.name for wrapper in wrappers],
         devices=[device.id for device in devices],
-        selection=model.Selection(args.wrapper, args.device, args.suite, args.filter),
+        selection=model.Selection(args.wrapper, args.device, args.suite, args.filter, args.scenario),
+        options=options_to_repeat(args),
         shard=model.Shard(*args.shard) if args.shard else None,
     )
     return model.Run(
         parts=[part],
         devices=[capabilities.describe(device) for device in devices],
-        wrappers=[_described(wrapper) for wrapper in wrappers],
+        wrappers=[described(wrapper) for wrapper in wrappers],
         rules={name: rule for name, rule in rules.load().items() if name in cited},
         tests=tests,
     )
+
+
+def options_to_repeat(args: argparse.Namespace) -> list[str]:
+    given = [("--config", portable(path)) for path in args.config]
+    given += [("--manifest", portable(path)) for path in args.manifest]
+    given += [("--set", f"{wrapper}.{name}={value}") for wrapper, name, value in args.set]
+    given += [("--timeout", f"{args.timeout:g}")] * (args.timeout != DEFAULT_TIMEOUT)
+    return [word for pair in given for word in pair]
 
 
 def _system() -> str:
@@ -47,7 +58,7 @@ def _system() -> str:
     return f"{name} {platform.machine()}"
 
 
-def _described(wrapper: Wrapper, version: str = "") -> model.Wrapper:
+def described(wrapper: Wrapper, version: str = "") -> model.Wrapper:
     return model.Wrapper(
         id=wrapper.name,
         adapter=wrapper.adapter,
@@ -60,6 +71,10 @@ def _described(wrapper: Wrapper, version: str = "") -> model.Wrapper:
     )
 
 
+def as_result(event: Event, suite: str, wrapper: Wrapper, device: Device) -> model.Result:
+    return msgspec.convert(event | {"suite": suite, "wrapper": wrapper.name, "device": device.id}, model.Result)
+
+
 class Recorder:
     """Listens to the run itself."""
 
@@ -69,7 +84,7 @@ class Recorder:
         self._suites = {test.id: test.suite for test in journal.so_far().tests}
 
     def greeted(self, cell: Cell, event: Event) -> None:
-        self._journal.add(_described(cell.wrapper, str(event["greeting"].get("version", ""))))
+        self._journal.add(described(cell.wrapper, str(event["greeting"].get("version", ""))))
         path, usual = event.get("loader", ""), cell.device.loader
         # A wrapper may bring a loader of its own, of which only the path is known.
         loader = f"{usual.name} {usual.version} ({path})" if usual.name and path == usual.path else path
@@ -77,8 +92,7 @@ class Recorder:
         self._journal.add(model.Cell(wrapper=cell.wrapper.name, device=cell.device.id, loader=loader, layer=layer))
 
     def finished(self, cell: Cell, event: Event) -> None:
-        place = {"suite": self._suites[event["test"]], "wrapper": cell.wrapper.name, "device": cell.device.id}
-        self._journal.add(msgspec.convert(event | place, model.Result))
+        self._journal.add(as_result(event, self._suites[event["test"]], cell.wrapper, cell.device))
         self._progress.finished(cell, event["outcome"])
 
     def unavailable(self, cell: Cell, message: str) -> None:
@@ -98,7 +112,8 @@ class RerunRecorder:
         pass
 
     def finished(self, cell: Cell, event: Event) -> None:
-        self._journal.add_rerun(self._first[event["test"], cell.wrapper.name, cell.device.id], event["outcome"])
+        first = self._first[event["test"], cell.wrapper.name, cell.device.id]
+        self._journal.add_rerun(first, as_result(event, first.suite, cell.wrapper, cell.device))
         self._progress.finished(cell, event["outcome"])
 
     def unavailable(self, cell: Cell, message: str) -> None:

@@ -6,17 +6,18 @@ import signal
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
-from clcompat import configuration, home, suites
+from clcompat import configuration, suites
 from clcompat.devices import discovery
 from clcompat.running import plan
 from clcompat.running.progress import Progress
 from clcompat.running.recording import Recorder, RerunRecorder, planned_run
 from clcompat.running.scheduler import Cell, Scheduler
-from clcompat.wrappers import building, catalog
+from clcompat.wrappers import building, catalog, findings
 from clcompat.wrappers.wrapper import Wrapper
 from clcompat_reports import gate
 from clcompat_reports.errors import UserError
 from clcompat_reports.journal import Journal
+from clcompat_reports.notes import unmatched_patterns
 from clcompat_reports.policy_choice import policy_from
 from clcompat_reports.publish import publish
 from clcompat_reports.text import count, some
@@ -69,10 +70,11 @@ def _ignore_signals() -> None:
 def _begin(args: argparse.Namespace) -> tuple[Journal, dict[Cell, list[str]]]:
     """Checks all that the user gave, opens the journal, and says what each cell is to run."""
     configured = configuration.load(args)
-    policy = policy_from(args, home.baselines())
+    known_wrappers = catalog.load(configured)
+    policy = policy_from(args, findings.load(wrapper.folder for wrapper in known_wrappers.values()))
     every_test = suites.list_tests()
     chosen = plan.select(every_test, args)
-    wrappers, missing = catalog.choose(catalog.load(configured), args.wrapper)
+    wrappers, missing = catalog.choose(known_wrappers, args.wrapper)
     devices, problems = discovery.choose(configured, args.device, args.timeout)
 
     tests = plan.with_counterparts(chosen, every_test)
@@ -90,6 +92,10 @@ def _begin(args: argparse.Namespace) -> tuple[Journal, dict[Cell, list[str]]]:
     planned = planned_run(args, tests, wrappers, devices)
     planned.policy = policy
     planned.problems = missing + problems
+    planned.parts[0].tests = [test.id for test in in_shard if test.id in chosen_ids]
+    planned.parts[0].counterparts = [test.id for test in in_shard if test.id not in chosen_ids]
+    if not planned.lists_all_tests:  # Otherwise the reports can tell, and do.
+        planned.parts[0].notes = list(unmatched_patterns(policy, [test.id for test in every_test]))
     return Journal(args.out, planned), cells
 
 

@@ -26,7 +26,7 @@ const cells = data.wrappers.flatMap((wrapper, row) =>
   }),
 );
 const kindOf = (cell, test) => kinds[data.codes[cell.index].charCodeAt(test.index) - 65] ?? NOT_RUN;
-const detailOf = (cell, test) => data.details[data.detailOf[cell.index][test.index]] ?? [0, -1, []];
+const detailOf = (cell, test) => data.details[data.detailOf[cell.index][test.index]] ?? [0, [], []];
 const outcomeBefore = (cell, test) => data.before[cell.index]?.[test.index];
 const worstOf = (tones) => WORST_FIRST.find((tone) => tones.includes(tone)) ?? "none";
 
@@ -96,9 +96,9 @@ function resultFilter() {
     return (cell) => {
       if (!wanted(kindOf(cell, test)) || (state.changed && !outcomeBefore(cell, test))) return false;
       if (named && !state.finding) return true;
-      const [message, finding] = detailOf(cell, test);
-      if (state.finding && finding !== Number(state.finding)) return false;
-      return named || found[message] || found[data.reasons[finding]];
+      const [message, findings] = detailOf(cell, test);
+      if (state.finding && !findings.includes(Number(state.finding))) return false;
+      return named || found[message] || findings.some((finding) => found[data.reasons[finding]]);
     };
   };
 }
@@ -108,11 +108,10 @@ function drawFindings() {
   const chosen = chosenCells();
   const matching = new Set();
   for (const test of tests) {
-    for (const cell of chosen.filter(filter(test))) matching.add(detailOf(cell, test)[1]);
+    for (const cell of chosen.filter(filter(test))) detailOf(cell, test)[1].forEach((finding) => matching.add(finding));
   }
   const findings = [...document.querySelectorAll(".finding")];
   for (const finding of findings) finding.hidden = !matching.has(Number(finding.dataset.finding));
-  matching.delete(-1);
   const listed = findings.filter((finding) => !finding.hidden).length;
   const unlisted = matching.size > listed ? `; ${number(matching.size - listed)} of them only under Tests` : "";
   byId("shown").value = `${number(matching.size)} of ${number(data.findings)} findings${unlisted}`;
@@ -222,16 +221,15 @@ const quoted = (word) => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replac
 
 function facts(test, cell) {
   const kind = kindOf(cell, test);
-  const [message, finding, calls] = detailOf(cell, test);
+  const [message, findings, calls] = detailOf(cell, test);
   const pre = (text, style) => text && element("pre", { class: style }, text);
-  const command = ["clcompat", "run", "--wrapper", cell.wrapper, "--device", cell.device, "--filter", test.id];
   const rules = test.rules.map((name) => {
     const rule = data.rules[name];
     return ["Rule", [`${rule?.says ?? ""} `, element(rule?.link ? "a" : "code", { href: rule?.link }, name)]];
   });
   const entries = [
     ["Outcome", [mark(kind.tone), " ", element("b", {}, describe(kind)), ` with ${cell.wrapper} on ${cell.device}`]],
-    ["Finding", data.texts[data.reasons[finding]]],
+    ...findings.map((finding) => ["Finding", data.texts[data.reasons[finding]]]),
     ["When rerun", kind.rerun],
     ["Earlier run", outcomeBefore(cell, test)],
     ...rules,
@@ -239,7 +237,7 @@ function facts(test, cell) {
     ["Scenario", test.scenario],
     ["Message", pre(data.texts[message])],
     ["Last calls", pre(calls.map((call) => data.texts[call]).join("\n"))],
-    ["Rerun", pre(command.map(quoted).join(" "), "command")],
+    ["Rerun", pre(`${data.reruns[cell.index]} --filter ${quoted(test.id)}`, "command")],
   ];
   return entries.flatMap(([term, value]) => (value ? [element("dt", {}, term), element("dd", {}, value)] : []));
 }

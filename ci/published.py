@@ -1,0 +1,15 @@
+"""The results in docs/results, from which the records of findings and the docs' tables are made."""
+
+from functools import cache
+from pathlib import Path
+
+from clcompat_reports.merge import merge
+from clcompat_reports.model import Run
+from clcompat_reports.results_file import read_run
+
+DOCS = Path(__file__).resolve().parents[1] / "docs"
+
+
+@cache
+def run() -> Run:
+    return merge([(path, read_run(path)) for path in sorted((DOCS / "results").glob("*.json.gz"))])

@@ -1,0 +1,163 @@
+"""Narrows each record in adapters/*/findings.toml to what the published results show of it.
+
+A new record needs its id, what it says, its check, the name of its adapter or driver, and a rough `shows`.
+"""
+
+import argparse
+import sys
+from collections import defaultdict
+from dataclasses import dataclass, field
+from typing import Any
+
+import msgspec
+import published
+import tomlkit
+from msgspec.structs import replace
+
+from clcompat.wrappers import findings
+from clcompat_reports.baseline_file import read_findings
+from clcompat_reports.baseline_writer.evidence import Evidence, telling_results
+from clcompat_reports.baseline_writer.globs import Globs
+from clcompat_reports.blame import Controls, assign_blame
+from clcompat_reports.model import Result, Run
+from clcompat_reports.policy import FindingRecord
+from clcompat_reports.recognition import Recogniser, describes, fits, version_key
+from clcompat_reports.scopes import Scopes
+from clcompat_reports.symptom import MATCHED, Symptom
+
+HEAD = "ci/record_findings.py rewrites this file. docs/findings.md says how to add a finding."
+WIDTH = 110
+
+
+@dataclass
+class Seen:
+    shown: list[tuple[Result, Symptom]] = field(default_factory=list)
+    expected: list[Result] = field(default_factory=list)
+    ceded: list[Result] = field(default_factory=list)  # Its `absent` leaves these to a finding with the same symptom.
+
+
+class Recorder:
+    def __init__(self, run: Run, records: list[FindingRecord]) -> None:
+        self.problems: list[str] = []
+        self._seen: dict[str, Seen] = defaultdict(Seen)
+        self._evidence = Evidence(run, Globs(run), by_version=True)
+        echoes, controls = assign_blame(run), Controls(run)
+        scopes, absent = Scopes(run), {record.id: record.absent for record in records}
+        recogniser = Recogniser(run, [replace(record, absent=[], fixed_in=[]) for record in records], scopes)
+        for result in run.results:
+            for symptom in controls.own_symptoms(result) if result.key not in echoes else ():
+                ids = sorted({match.record.id for match in recogniser.matches(result, symptom)})
+                for ceding in [one for one in ids if len(ids) > 1 and scopes.holds(absent[one], result)]:
+                    self._seen[ceding].ceded.append(result)
+                    ids.remove(ceding)
+                if len(ids) == 1:
+                    self._seen[ids[0]].shown.append((result, symptom))
+                else:
+                    self.problems.append(f"{' and '.join(ids) or 'No finding'} for {result.key}: {symptom.sentence}")
+        for result in telling_results(run, echoes):
+            for record in recogniser.expected_in(result):
+                self._seen[record.id].expected.append(result)
+
+    def narrowed(self, record: FindingRecord) -> FindingRecord:
+        seen = self._seen[record.id]
+        if not seen.shown:
+            self.problems.append(f"No result shows {record.id}")
+            return record
+        shown = list({result.key: result for result, _ in seen.shown}.values())
+        keys, tests = {result.key for result in shown}, {result.test for result in shown}
+        silent = [] if record.varies else [one for one in seen.expected if one.key not in keys and one.test in tests]
+        clean = self._clean_releases(record, shown, silent)
+        absent = [one for one in silent if self._sides(record, one)[0] not in clean] + seen.ceded
+        return replace(
+            record,
+            adapters=self._evidence.adapters(shown),
+            drivers=self._evidence.drivers(shown),
+            fixed_in=list({_name(label): label for label in sorted(clean, key=_version, reverse=True)}.values()),
+            shows=self._evidence.sightings((result.test, _loosened(record, one)) for result, one in seen.shown),
+            absent=self._evidence.absences(shown, absent),
+        )
+
+    def _clean_releases(self, record: FindingRecord, shown: list[Result], silent: list[Result]) -> set[str]:
+        """Releases after the last that shows it, which do not where all else is the same."""
+        faulty = {self._sides(record, result)[0] for result in shown}
+        places = {(_name(label), other, one.test) for one in shown for label, other in [self._sides(record, one)]}
+        return {
+            label
+            for result in silent
+            for label, other in [self._sides(record, result)]
+            if (_name(label), other, result.test) in places
+            and all(_version(label) > _version(one) for one in faulty if _name(one) == _name(label))
+        }
+
+    def _sides(self, record: FindingRecord, result: Result) -> tuple[str, str]:
+        """The release that holds the fault, and the one that it ran with."""
+        [adapter], [driver] = self._evidence.adapters([result]), self._evidence.drivers([result])
+        return (driver, adapter) if record.blame == "driver" else (adapter, driver)
+
+
+def _name(label: str) -> str:
+    return label.partition(" ")[0]
+
+
+def _version(label: str) -> tuple[int, ...]:
+    return version_key(label.partition(" ")[2])
+
+
+def _loosened(record: FindingRecord, symptom: Symptom) -> Symptom:
+    """With each `*` that the record's author gave it."""
+    for sighting in (sighting for sighting in record.shows if describes(sighting, symptom)):
+        loose: dict[str, Any] = {
+            name: pattern
+            for name in MATCHED
+            for pattern in getattr(sighting, name)
+            if fits(pattern, getattr(symptom, name))
+        }
+        return replace(symptom, **loose)
+    return symptom
+
+
+def as_toml(records: list[FindingRecord]) -> str:
+    """The project or blame that most of the records have stands at the head."""
+    key = "blame" if records[0].blame == "driver" else "project"
+    values = [getattr(record, key) for record in records]
+    usual = max(values, key=values.count)
+    document = tomlkit.document().add(tomlkit.comment(HEAD)).add("format", 1).add(key, usual)
+    tables = [
+        {name: value for name, value in msgspec.to_builtins(one).items() if (name, value) != (key, usual)}
+        for one in records
+    ]
+    text = tomlkit.dumps(document.add("finding", _laid_out(tables)))
+    return text.replace("\n\n[[finding.", "\n[[finding.")
+
+
+def _laid_out(tables: list[dict[str, Any]]) -> tomlkit.items.AoT:
+    laid_out = tomlkit.aot()
+    for fields in tables:
+        table = tomlkit.table()
+        for key, value in fields.items():
+            if isinstance(value, list) and isinstance(value[0], dict):
+                table[key] = _laid_out(value)
+            elif isinstance(value, list) and len(value) > 1:
+                table[key] = tomlkit.item(value).multiline(len(str(value)) > WIDTH)
+            else:
+                table[key] = value[0] if isinstance(value, list) else value
+        laid_out.append(table)
+    return laid_out
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--check", action="store_true", help="write nothing, and fail if a file is out of date")
+    check = parser.parse_args().check
+    recorder = Recorder(published.run(), findings.load())
+    texts = {path: as_toml(list(map(recorder.narrowed, read_findings(path)))) for path in findings.files()}
+    changed = [path for path, text in texts.items() if text != path.read_text()]
+    problems = recorder.problems + [f"{path} is out of date; run ci/record_findings.py" for path in changed if check]
+    for path in [] if problems else changed:
+        path.write_text(texts[path])
+    sys.stdout.writelines(f"{problem}\n" for problem in problems)
+    return int(bool(problems))
+
+
+if __name__ == "__main__":
+    sys.exit(main())
