@@ -1,6 +1,7 @@
 """Fixtures for all tests."""
 
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -50,3 +51,16 @@ def clcompat(clcompat_environment, tmp_path_factory):
         )
 
     return run
+
+
+@pytest.fixture(scope="module")
+def working_copy(tmp_path_factory):
+    """The __init__.py of a copy of Debian's PyOpenCL, which the folder two levels up knows as the wrapper `mine`."""
+    folder = tmp_path_factory.mktemp("work")
+    where = "import importlib.util; print(*importlib.util.find_spec('pyopencl').submodule_search_locations)"
+    installed = subprocess.check_output(["/usr/bin/python3", "-I", "-c", where], text=True).strip()
+    (folder / "clcompat.toml").write_text(
+        'format = 1\nsystem_drivers = false\n[drivers.pocl]\nicd = "/etc/OpenCL/vendors/pocl.icd"\n'
+        '[wrappers.mine]\nadapter = "pyopencl"\nenvironment.PYTHONPATH = "{here}/src"\n'
+    )
+    return shutil.copytree(installed, folder / "src" / "pyopencl") / "__init__.py"

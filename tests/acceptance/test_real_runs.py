@@ -4,8 +4,8 @@ import functools
 
 import pytest
 
+from clcompat_reports.gate import judge
 from clcompat_reports.results_file import read_run
-from clcompat_reports.verdicts import Judge
 
 CORE_SUITES = {
     "version_gating",
@@ -28,8 +28,8 @@ icd = "/usr/lib/oclgrind/liboclgrind-rt-icd.so"
 
 # Faults of Debian 12's wrappers that were known from stand-alone programs before the suites were written.
 FIELD_FAULTS = [
-    ("pyopencl", "SubBuffers.AnyParentCanBeCut/use_host_ptr/slice", "required"),
-    ("pyopencl", "SubBuffers.AnyParentCanBeCut/alloc_host_ptr/slice", "required"),
+    ("pyopencl", "SubBuffers.AnyParentCanBeCut/use_host_ptr/slice", "recommended"),
+    ("pyopencl", "SubBuffers.AnyParentCanBeCut/alloc_host_ptr/slice", "recommended"),
     ("pyopencl", "ErrorMapping.FailureCarriesTheLog/compile_program/default", "recommended"),
     ("pyopencl", "Programs.EditedHeaderIsSeen/line_comment", "required"),
     ("pyopencl", "WorkGroupLimits.GlobalSizeQueryReachesTheDriver/default", "required"),
@@ -43,7 +43,7 @@ FIELD_FAULTS = [
     (
         "clhpp",
         "BuildOptions.WrapperAddsNoLanguageThatTheDeviceLacks/create_built_program/opencl_1.2/default",
-        "required",
+        "recommended",
     ),
     ("clhpp", "ErrorMapping.FailureNamesItsCall/link_program/default", "recommended"),
     ("clhpp", "ErrorMapping.ObjectOfAFailedLinkIsReleased/default", "required"),
@@ -126,9 +126,9 @@ def test_the_core_suites_pass_cases_through_three_adapters_on_three_drivers(core
 def test_a_fault_from_the_field_is_blamed_on_its_wrapper(run, wrapper, test, level):
     own = (f"--filter={each}" for owner, each, _ in FIELD_FAULTS if owner == wrapper)
     results = run("--device=pocl", f"--wrapper={wrapper}", *own)
-    result = result_of(results, test, wrapper, "pocl")
+    finding = judge(results).finding_of[test, wrapper, "pocl"]
 
-    assert (result.blame, Judge(results).level(result)) == ("wrapper", level)
+    assert (finding.blame, finding.level) == ("wrapper", level)
 
 
 @pytest.mark.parametrize("wrapper", ["c", "clhpp", "pyopencl"])

@@ -44,7 +44,7 @@ def test_a_faulty_adapter_costs_one_case(clcompat, faulty, tmp_path, fault, outc
 
     assert done.returncode == 1
     assert list(outcomes(read_results(tmp_path / "out"), "faulty").values()) == [outcome, "pass", "pass"]
-    assert (tmp_path / "out" / "results.json").stat().st_size < 100_000
+    assert len(str(read_results(tmp_path / "out")["results"])) < 20_000
     assert eventually(lambda: processes_marked(tmp_path) == [], 5), processes_marked(tmp_path)
 
 

@@ -1,8 +1,5 @@
 """A maintainer's CI from end to end, with the real suites, drivers and PyOpenCL."""
 
-import shutil
-import subprocess
-
 from driver_support import read_results
 
 BREAK = """
@@ -20,35 +17,29 @@ Buffer.__getitem__ = _slice
 """
 
 
-def test_the_gate_follows_a_working_copy(clcompat, tmp_path):
-    where = "import importlib.util; print(*importlib.util.find_spec('pyopencl').submodule_search_locations)"
-    installed = subprocess.check_output(["/usr/bin/python3", "-I", "-c", where], text=True).strip()
-    source = shutil.copytree(installed, tmp_path / "src" / "pyopencl") / "__init__.py"
-    original = source.read_text()
-    (tmp_path / "clcompat.toml").write_text(
-        'format = 1\n[wrappers.mine]\nadapter = "pyopencl"\nenvironment.PYTHONPATH = "{here}/src"\n'
-    )
+def test_the_gate_follows_a_working_copy(clcompat, working_copy, tmp_path):
+    folder, original = working_copy.parents[2], working_copy.read_text()
     (tmp_path / "home").mkdir()
 
     def run(gate="--baseline=baseline.toml"):
         tests = ["SubBuffers.AnyParentCanBeCut/use_host_ptr/slice", "SubBuffers.WriteShowsThroughParent/default"]
-        words = ["run", "--wrapper=mine", "--device=pocl", *(f"--filter={test}" for test in tests), gate]
-        return clcompat(*words, cwd=tmp_path, env={"HOME": tmp_path / "home", "XDG_CACHE_HOME": None})
+        words = ["run", "--wrapper=mine", "--gate-recommended", *(f"--filter={test}" for test in tests), gate]
+        return clcompat(*words, cwd=folder, env={"HOME": tmp_path / "home", "XDG_CACHE_HOME": None})
 
     def accept():
-        assert clcompat("baseline", "clcompat-out", "--out", "baseline.toml", cwd=tmp_path).returncode == 0
+        assert clcompat("baseline", "clcompat-out", "--out", "baseline.toml", cwd=folder).returncode == 0
 
     assert run("--no-baseline").returncode == 1
     accept()
     assert run().returncode == 0
 
-    source.write_text(original + BREAK)
+    working_copy.write_text(original + BREAK)
     broken = run()
     assert broken.returncode == 1
     assert "new failure, wrapper mine" in broken.stdout
     assert "SubBuffers.WriteShowsThroughParent/default" in broken.stdout
 
-    source.write_text(original + MEND)
+    working_copy.write_text(original + MEND)
     mended = run()
     assert mended.returncode == 1
     assert "Update the baseline with `clcompat baseline" in mended.stdout

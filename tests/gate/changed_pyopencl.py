@@ -5,8 +5,6 @@ import contextlib
 import pyopencl as cl
 from pyopencl import bitonic_sort
 
-kept = []
-
 
 def replaces(owner, name):
     original = getattr(owner, name)
@@ -18,7 +16,7 @@ def answers_in_place_of_an_error(owner, name, query, answer):
     def ask(original, self, *args):
         try:
             return original(self, *args)
-        except cl.Error:
+        except (cl.Error, RuntimeError):
             if query not in args:
                 raise
             return answer
@@ -58,10 +56,8 @@ def copy_nothing_if_refused(original, queue, *args, **kwargs):
 
 
 @replaces(cl.Device, "create_sub_devices")
-def retain_once_more(original, *args):
-    devices = original(*args)
-    kept.extend(cl.Device.from_int_ptr(device.int_ptr) for device in devices)
-    return devices
+def refuse_to_split(original, *args):
+    raise TypeError("devices cannot be split")
 
 
 @replaces(cl.Program, "__ne__")
