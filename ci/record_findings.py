@@ -138,7 +138,8 @@ def _laid_out(tables: list[dict[str, Any]]) -> tomlkit.items.AoT:
             if isinstance(value, list) and isinstance(value[0], dict):
                 table[key] = _laid_out(value)
             elif isinstance(value, list) and len(value) > 1:
-                table[key] = tomlkit.item(value).multiline(len(str(value)) > WIDTH)
+                table[key] = array = tomlkit.array().multiline(len(str(value)) > WIDTH)
+                array.extend(value)
             else:
                 table[key] = value[0] if isinstance(value, list) else value
         laid_out.append(table)

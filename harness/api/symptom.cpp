@@ -62,13 +62,13 @@ std::string checking::announce(Symptom symptom, const std::string& detail) {
                      kept.subject.empty() ? "" : " for " + kept.subject, kept.got, detail.empty() ? "" : "\n" + detail);
 }
 
-void fail_with(Symptom symptom, const std::string& detail, const std::source_location& at) {
-  GTEST_MESSAGE_AT_(at.file_name(), static_cast<int>(at.line()), checking::announce(std::move(symptom), detail).c_str(),
+void fail_with(Symptom symptom, const std::string& detail, const char* file, int line) {
+  GTEST_MESSAGE_AT_(file, line, checking::announce(std::move(symptom), detail).c_str(),
                     testing::TestPartResult::kNonFatalFailure);
 }
 
-void expect_that(bool holds, const Symptom& otherwise, const std::string& detail, const std::source_location& at) {
-  if (!holds) fail_with(otherwise, detail, at);
+void expect_that(bool holds, const Symptom& otherwise, const std::string& detail, const char* file, int line) {
+  if (!holds) fail_with(otherwise, detail, file, line);
 }
 
 }  // namespace clcompat

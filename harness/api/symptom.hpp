@@ -2,7 +2,6 @@
 #pragma once
 
 #include <nlohmann/json.hpp>
-#include <source_location>
 #include <string>
 
 namespace clcompat {
@@ -49,10 +48,11 @@ struct Symptom {
 nlohmann::json as_json(const Symptom& symptom);
 
 // Fails the case, which goes on. `detail` is for the reader alone, and may hold anything.
-void fail_with(Symptom symptom, const std::string& detail = "",
-               const std::source_location& at = std::source_location::current());
+// Clang 14, which lints this, lacks std::source_location.
+void fail_with(Symptom symptom, const std::string& detail = "", const char* file = __builtin_FILE(),
+               int line = __builtin_LINE());
 void expect_that(bool holds, const Symptom& otherwise, const std::string& detail = "",
-                 const std::source_location& at = std::source_location::current());
+                 const char* file = __builtin_FILE(), int line = __builtin_LINE());
 
 namespace checking {
 

@@ -23,10 +23,13 @@ def test_the_shipped_baseline_explains_every_failure(merged):
 
 
 def test_no_case_fails_in_the_control_on_every_driver(merged):
-    outcomes = defaultdict(list)
+    """Versions of one driver count once."""
+    drivers = {device["id"]: device["driver"] for device in merged["devices"]}
+    tried, passed = defaultdict(set), set()
     for result in merged["results"]:
         if result["wrapper"] == "c" and result["outcome"] != "skip":
-            outcomes[result["test"]].append(result["outcome"])
+            tried[result["test"]].add(drivers[result["device"]])
+            passed.update([result["test"]] * (result["outcome"] == "pass"))
 
-    assert len(outcomes) > 1000
-    assert [test for test, seen in outcomes.items() if len(seen) > 2 and "pass" not in seen] == []
+    assert len(tried) > 1000
+    assert [test for test, seen in tried.items() if len(seen) > 2 and test not in passed] == []

@@ -13,7 +13,9 @@ OUT_OF_HOST_MEMORY = -6
 WORD = ctypes.c_size_t
 # The longest OpenCL function has 14 parameters, and the others ignore the surplus.
 FUNCTION = ctypes.CFUNCTYPE(WORD, *[WORD] * 14)
-TABLE = re.findall(r"\b(cl[A-Z]\w+);", Path("/usr/include/CL/cl_icd.h").read_text().split("struct _cl_icd_dispatch")[1])
+MEMBERS = Path("/usr/include/CL/cl_icd.h").read_text().split("struct _cl_icd_dispatch")[1]
+# Newer headers declare a member in each branch of an #if.
+TABLE = list(dict.fromkeys(re.findall(r"\b(cl[A-Z]\w+);", MEMBERS)))
 
 
 def immortal(kept: Any) -> Any:
