@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-file(STRINGS harness/driver/clcompat/__init__.py version REGEX "^__version__")
+file(STRINGS harness/cli/clcompat/__init__.py version REGEX "^__version__")
 string(REGEX MATCH "[0-9.]+" version "${version}")
 project(clcompat VERSION ${version} LANGUAGES C CXX)
 
@@ -28,20 +28,24 @@ file(MAKE_DIRECTORY "${CLCOMPAT_HOME}")
 file(CREATE_LINK "${PROJECT_SOURCE_DIR}/kernels" "${CLCOMPAT_HOME}/kernels" SYMBOLIC)
 file(CREATE_LINK "${PROJECT_SOURCE_DIR}/harness/profiles" "${CLCOMPAT_HOME}/profiles" SYMBOLIC)
 
+include(spec/tables.cmake)
+
 # Headers and warnings only: the suites and the layer must not link to a loader.
 add_library(clcompat-base INTERFACE)
 target_include_directories(clcompat-base INTERFACE "${PROJECT_SOURCE_DIR}/harness")
 target_include_directories(clcompat-base SYSTEM INTERFACE ${OpenCL_INCLUDE_DIRS})
 target_compile_definitions(clcompat-base INTERFACE CL_TARGET_OPENCL_VERSION=300)
 target_compile_options(clcompat-base INTERFACE -Wall -Wextra)
-target_link_libraries(clcompat-base INTERFACE nlohmann_json::nlohmann_json fmt::fmt-header-only Threads::Threads)
+target_link_libraries(clcompat-base INTERFACE
+  clcompat-tables nlohmann_json::nlohmann_json fmt::fmt-header-only Threads::Threads)
 
 add_subdirectory(harness/layer)
+add_subdirectory(harness/session)
 add_subdirectory(harness/api)
 add_subdirectory(suites)
 add_subdirectory(adapters/c)
 
-set(home_targets clcompat-suites clcompat-adapter-c clcompat-layer)
+set(home_targets clcompat-suites clcompat-relay clcompat-adapter-c clcompat-layer)
 add_custom_target(clcompat-home)
 add_dependencies(clcompat-home ${home_targets})
 include(cmake/Install.cmake)

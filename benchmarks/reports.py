@@ -17,8 +17,8 @@ from pathlib import Path
 import msgspec
 from selenium import webdriver
 
-from clcompat_reports.model import Cell, Device, Outcome, Part, Result, Rule, Run, Shard, Test, Wrapper
-from clcompat_reports.symptom import Kind, Symptom
+from clcompat_reports.results.model import Cell, DeviceEntry, Outcome, Part, Result, Rule, Run, Shard, Test, Wrapper
+from clcompat_reports.results.symptom import Kind, Symptom
 
 WRAPPERS, DEVICES, SUITES, SHARDS = 12, 7, 14, 4
 # Each step runs in the page, and is timed until the frame after it has been drawn.
@@ -49,7 +49,7 @@ def generate(size: int) -> list[Run]:
         for number in range(WRAPPERS)
     ]
     devices = [
-        Device(id=name, name="Generated", platform=name, driver=name, driver_version="1.0", opencl_version="3.0")
+        DeviceEntry(id=name, name="Generated", platform=name, driver=name, driver_version="1.0", opencl_version="3.0")
         for name in (f"driver-{number}" for number in range(DEVICES))
     ]
     cells = [Cell(wrapper=wrapper.id, device=device.id, layer=True) for wrapper in wrappers for device in devices]

@@ -11,7 +11,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
-PACKAGES = (ROOT / "harness" / "driver", ROOT / "reports")
+PACKAGES = (ROOT / "harness" / "cli", ROOT / "reports")
 NOT_FOUND = 127
 
 Command = list[str | Path]
@@ -56,7 +56,7 @@ def clang_tidy(code: Code) -> Iterator[Command]:
                 yield [*tidy, "-p", build, unit]
     for source in sorted(unchecked):
         standard = "-std=c++20" if source.suffix == ".cpp" else "-std=gnu11"
-        yield [*tidy, source, "--", standard, f"-I{ROOT / 'harness'}"]
+        yield [*tidy, source, "--", standard, f"-I{ROOT / 'harness'}", f"-I{code.build / 'tables'}"]
 
 
 def _cmake_builds(code: Code) -> Iterator[Path]:

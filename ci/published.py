@@ -3,9 +3,9 @@
 from functools import cache
 from pathlib import Path
 
-from clcompat_reports.merge import merge
-from clcompat_reports.model import Run
-from clcompat_reports.results_file import read_run
+from clcompat_reports.results.merge import merge
+from clcompat_reports.results.model import Run
+from clcompat_reports.results.results_file import read_run
 
 DOCS = Path(__file__).resolve().parents[1] / "docs"
 

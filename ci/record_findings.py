@@ -15,15 +15,15 @@ import tomlkit
 from msgspec.structs import replace
 
 from clcompat.wrappers import findings
-from clcompat_reports.baseline_file import read_findings
-from clcompat_reports.baseline_writer.evidence import Evidence, telling_results
-from clcompat_reports.baseline_writer.globs import Globs
-from clcompat_reports.blame import Controls, assign_blame
-from clcompat_reports.model import Result, Run
-from clcompat_reports.policy import FindingRecord
-from clcompat_reports.recognition import Recogniser, describes, fits, version_key
-from clcompat_reports.scopes import Scopes
-from clcompat_reports.symptom import MATCHED, Symptom
+from clcompat_reports.gate.baseline_file import read_findings
+from clcompat_reports.gate.baseline_writer.evidence import Evidence, telling_results
+from clcompat_reports.gate.baseline_writer.globs import Globs
+from clcompat_reports.gate.recognition import Recogniser, describes, fits, version_key
+from clcompat_reports.gate.scopes import Scopes
+from clcompat_reports.results.blame import Controls, assign_blame
+from clcompat_reports.results.model import Result, Run
+from clcompat_reports.results.policy import FindingRecord
+from clcompat_reports.results.symptom import MATCHED, Symptom
 
 HEAD = "ci/record_findings.py rewrites this file. docs/findings.md says how to add a finding."
 WIDTH = 110

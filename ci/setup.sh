@@ -148,7 +148,7 @@ configure() {
 
 build_is_fresh() {
   [[ -e $stamps/built && -x $build/home/clcompat-suites ]] &&
-    [[ -z $(find "$root"/{CMakeLists.txt,cmake,harness,suites,adapters/c} -path "$root/harness/driver" -prune \
+    [[ -z $(find "$root"/{CMakeLists.txt,cmake,harness,spec,suites,adapters/c} -path "$root/harness/cli" -prune \
       -o -name __pycache__ -prune -o -newer "$stamps/built" -print -quit) ]]
 }
 

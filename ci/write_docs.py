@@ -11,10 +11,10 @@ import published
 
 from clcompat import rules
 from clcompat.wrappers import findings
-from clcompat_reports.gate import Finding, Judgement, judge
-from clcompat_reports.model import Blame, Result
-from clcompat_reports.policy import Policy
+from clcompat_reports.gate.judgement import Finding, Judgement, judge
 from clcompat_reports.render import wording
+from clcompat_reports.results.model import Blame, Result
+from clcompat_reports.results.policy import Policy
 
 GENERATED = re.compile(r"(<!-- ci/write_docs.py: (\w+) -->\n).*?(<!-- end -->)", re.DOTALL)
 

@@ -8,7 +8,7 @@ if(SKBUILD)
   set(packages ".")
 else()
   set(packages "${CMAKE_INSTALL_LIBDIR}/clcompat")
-  install(DIRECTORY harness/driver/clcompat reports/clcompat_reports DESTINATION "${packages}" ${not_sources})
+  install(DIRECTORY harness/cli/clcompat reports/clcompat_reports DESTINATION "${packages}" ${not_sources})
 
   file(RELATIVE_PATH packages_from_bin "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBDIR}/clcompat")
   configure_file(cmake/clcompat.in "${PROJECT_BINARY_DIR}/bin/clcompat" @ONLY)
@@ -17,6 +17,6 @@ endif()
 
 set(home "${packages}/clcompat/_home")
 install(TARGETS ${home_targets} RUNTIME DESTINATION "${home}" LIBRARY DESTINATION "${home}")
-install(DIRECTORY adapter-kit adapters kernels harness/profiles DESTINATION "${home}" USE_SOURCE_PERMISSIONS ${not_sources})
+install(DIRECTORY adapter-kit adapters kernels spec harness/profiles DESTINATION "${home}"
+        USE_SOURCE_PERMISSIONS ${not_sources})
 install(DIRECTORY harness/opencl harness/protocol DESTINATION "${home}/harness" ${not_sources})
-install(FILES suites/rules.toml DESTINATION "${home}/suites")

@@ -6,5 +6,5 @@ set_target_properties(clcompat-cases PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH
 
 # The linker keeps the first copy of each template, and the API's copies are the optimised ones.
 add_executable(clcompat-suites $<TARGET_OBJECTS:clcompat-api> $<TARGET_OBJECTS:clcompat-cases>)
-target_link_libraries(clcompat-suites PRIVATE clcompat-remote GTest::gmock)
+target_link_libraries(clcompat-suites PRIVATE clcompat-session GTest::gmock)
 add_dependencies(clcompat-suites clcompat-layer clcompat-adapter-c)

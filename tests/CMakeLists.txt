@@ -6,7 +6,7 @@ function(add_python_test name labels)
     LABELS "${labels}"
     ENVIRONMENT "CLCOMPAT_HOME=${CLCOMPAT_HOME};CLCOMPAT_CACHE=${PROJECT_BINARY_DIR}/cache"
     ENVIRONMENT_MODIFICATION
-    "PYTHONPATH=path_list_prepend:${PROJECT_SOURCE_DIR}/harness/driver:${PROJECT_SOURCE_DIR}/reports")
+    "PYTHONPATH=path_list_prepend:${PROJECT_SOURCE_DIR}/harness/cli:${PROJECT_SOURCE_DIR}/reports")
 endfunction()
 
 # The names of the folders that hold a file matching `pattern`.

@@ -28,7 +28,7 @@ def home():
 @pytest.fixture(scope="session")
 def clcompat_environment():
     """The environment in which `python -m clcompat` runs this checkout."""
-    paths = [ROOT / "harness" / "driver", ROOT / "reports", *filter(None, [os.environ.get("PYTHONPATH")])]
+    paths = [ROOT / "harness" / "cli", ROOT / "reports", *filter(None, [os.environ.get("PYTHONPATH")])]
     return {**os.environ, "PYTHONPATH": os.pathsep.join(map(str, paths))}
 
 

@@ -48,5 +48,26 @@ int main() {
   boost_compute::offer_algorithms(adapter);
   adapter.offer("compile_header", boost_compute::compile_header);
   adapter.lack({"describe_loader", "create_kernels", "transpose"});
+  adapter.lack_forms({"create_context/from_type",
+                      "create_queue/default_device",
+                      "release/explicit",
+                      "create_buffer/with_properties",
+                      "create_sub_buffer/slice",
+                      "create_sub_buffer/slice_from_end",
+                      "create_sub_buffer/typed",
+                      "write_buffer/temporary",
+                      "copy_buffer/whole",
+                      "copy_buffer/shorter",
+                      "map_buffer/typed",
+                      "build_program/list",
+                      "build_program/mixed_list",
+                      "build_program/wrong_type",
+                      "build_program/uncached",
+                      "compile_program/list",
+                      "link_program/pair",
+                      "launch/functor",
+                      "launch/in_groups",
+                      "svm_alloc/mapped",
+                      "sort/bitonic"});
   return adapter.serve();
 }

@@ -153,6 +153,7 @@ void offer_buffers(Adapter& adapter) {
     adapter.offer("create_buffer", create_buffer, {"from_host", "with_properties"});
   } else {
     adapter.offer("create_buffer", create_buffer, {"from_host"});
+    adapter.lack({"create_buffer/with_properties"});
   }
   adapter.offer("create_sub_buffer", create_sub_buffer);
   adapter.offer("write_buffer", write_buffer, {"range"});

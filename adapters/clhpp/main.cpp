@@ -52,5 +52,26 @@ int main() {
   clhpp::offer_svm(adapter);
   adapter.offer("compile_header", clhpp::compile_header);
   adapter.lack({"describe_loader", "reduce", "scan", "sort", "transpose"});
+  adapter.lack_forms({"list_devices/all_platforms",
+                      "release/explicit",
+                      "create_buffer/typed",
+                      "create_sub_buffer/slice",
+                      "create_sub_buffer/slice_from_end",
+                      "create_sub_buffer/typed",
+                      "write_buffer/temporary",
+                      "copy_buffer/whole",
+                      "copy_buffer/shorter",
+                      "fill_buffer/range",
+                      "map_buffer/typed",
+                      "build_program/list",
+                      "build_program/mixed_list",
+                      "build_program/wrong_type",
+                      "build_program/uncached",
+                      "create_built_program/cached",
+                      "compile_program/list",
+                      "create_kernel/member",
+                      "launch/in_groups",
+                      "launch/one_dimension",
+                      "wait/copied_list"});
   return adapter.serve();
 }

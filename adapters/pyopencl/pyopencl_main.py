@@ -17,7 +17,23 @@ GREETING = {
     "wrapper": "pyopencl",
     "version": cl.VERSION_TEXT,
     "operations": {name: list(forms) for name, forms in OPERATIONS.items()},
-    "lacks": ["compile_header", "on_destruction", "transpose"],
+    "lacks": [
+        "compile_header",
+        "on_destruction",
+        "transpose",
+        "list_devices/all_platforms",
+        "duplicate/move",
+        "create_buffer/with_properties",
+        "create_sub_buffer/typed",
+        "create_program/pieces",
+        "create_built_program/cached",
+        "link_program/pair",
+        "launch/one_dimension",
+        "launch/task",
+        "wait/copied_list",
+        "svm_alloc/mapped",
+    ],
+    "partial": True,
 }
 
 

@@ -18,7 +18,7 @@ from clcompat_reports.names import unknown_name
 from clcompat_reports.text import count, printable, shorten
 from confirming import records
 from confirming.program import Program
-from confirming.records import Finding
+from confirming.records import Confirmable
 from confirming.verdicts import State, confirm
 
 JOBS = 2
@@ -45,7 +45,7 @@ def parse_arguments() -> argparse.Namespace:
     return parser.parse_intermixed_args()
 
 
-def read_findings(wrappers: dict[str, Wrapper]) -> list[Finding]:
+def read_findings(wrappers: dict[str, Wrapper]) -> list[Confirmable]:
     files = {wrapper.manifest.name: wrapper.folder / FILE_NAME for wrapper in wrappers.values()}
     findings = [finding for owner, path in files.items() if path.exists() for finding in records.read(path, owner)]
     for finding in findings:
@@ -55,7 +55,7 @@ def read_findings(wrappers: dict[str, Wrapper]) -> list[Finding]:
     return findings
 
 
-def select(findings: list[Finding], globs: list[str]) -> list[Finding]:
+def select(findings: list[Confirmable], globs: list[str]) -> list[Confirmable]:
     ids = [finding.id for finding in findings]
     for glob in globs:
         if not fnmatch.filter(ids, glob):
@@ -77,7 +77,7 @@ def find_devices(configured: configuration.Configuration) -> list[Device]:
 
 
 def run(args: argparse.Namespace) -> int:
-    configured = configuration.load(args)
+    configured = configuration.load(options.typed(configuration.Sources, args))
     wrappers = catalog.load(configured)
     findings = read_findings(wrappers)
     chosen = select(findings, args.globs)
@@ -90,7 +90,7 @@ def run(args: argparse.Namespace) -> int:
     programs = [Program(column, args.timeout) for column in (catalog.choose(wanted, ["*"])[0] if wanted else [])]
     processes.in_parallel(lambda program: program.prepare(devices[0]), programs, JOBS)
 
-    def report(finding: Finding) -> State:
+    def report(finding: Confirmable) -> State:
         verdict = confirm(finding, programs, devices)
         lines = [f"{finding.id}: {verdict.state.value} ({verdict.note})"]
         lines += filter(None, [textwrap.indent(shorten(verdict.output, 4000), "    ")])

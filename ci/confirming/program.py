@@ -1,10 +1,8 @@
 """The confirming program of one column: building it, and running one check on one device."""
 
 import sys
-import tempfile
 import time
 from dataclasses import dataclass, field, replace
-from pathlib import Path
 
 from clcompat import processes
 from clcompat.adapter import Adapter, AdapterError
@@ -14,7 +12,6 @@ from clcompat.wrappers.wrapper import Wrapper
 from clcompat_reports.errors import UserError
 
 LISTED = 2
-MOST_OUTPUT = 1 << 16
 
 
 @dataclass(frozen=True)
@@ -36,8 +33,7 @@ class Program:
         """Learns the wrapper's version and the program's checks, or else the defect."""
         try:
             building.prepare(self.column)
-            environment = processes.extended(device.environment(), self.column.environment)
-            with Adapter(self.column.command, environment, self.timeout) as adapter:
+            with Adapter(self.column.command, device.environment(), self.column.environment, self.timeout) as adapter:
                 self.version = str(adapter.greeting.get("version", ""))
             self._built = _program_of(self.column)
             announcement = f"Building the confirming program for {self.column.name}"
@@ -55,24 +51,14 @@ class Program:
                 self.defect = f"asked for its checks, the program {listing.how}\n{listing.output}"
 
     def run(self, device: Device, *check: str) -> Ending:
-        with (
-            tempfile.TemporaryDirectory(prefix="clcompat-", ignore_cleanup_errors=True) as scratch,
-            tempfile.TemporaryFile() as output,
-        ):
-            own = {name: value.replace("{scratch}", scratch) for name, value in self._built.environment.items()}
-            environment = processes.extended(device.environment(), {"TMPDIR": scratch} | own)
-            environment |= processes.private_caches(Path(scratch))
-            # Checks crash on purpose, and a crash may leave files in the working folder.
-            command = ["env", f"--chdir={scratch}", *self._built.command, *check]
+        with processes.apart(device.environment(), self._built.environment) as environment:
             deadline = time.monotonic() + self.timeout
-            status = processes.end(processes.spawn(command, environment, output), self.timeout)
-            late = status < 0 and time.monotonic() >= deadline
-            output.seek(0)
-            return Ending(
-                status,
-                f"was stopped after {self.timeout:g} s" if late else processes.describe_exit(status),
-                output.read(MOST_OUTPUT).decode(errors="replace").strip(),
-            )
+            # Checks crash on purpose, and a crash may leave files in the working folder.
+            command = [*self._built.command, *check]
+            status, output = processes.run(command, environment, self.timeout, environment["TMPDIR"])
+        late = status < 0 and time.monotonic() >= deadline
+        how = f"was stopped after {self.timeout:g} s" if late else processes.describe_exit(status)
+        return Ending(status, how, output.strip())
 
 
 def _program_of(column: Wrapper) -> Wrapper:

@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from clcompat_reports.baseline_file import read_findings
-from clcompat_reports.policy import FindingRecord
+from clcompat_reports.gate.baseline_file import read_findings
+from clcompat_reports.results.policy import FindingRecord
 
 
 @dataclass(frozen=True)
-class Finding:
+class Confirmable:
     record: FindingRecord
     owner: str  # The adapter in whose folder the record lies.
 
@@ -23,5 +23,5 @@ class Finding:
         return [(adapter or self.owner, name) for adapter, _, name in split]
 
 
-def read(path: Path, owner: str) -> list[Finding]:
-    return [Finding(record, owner) for record in read_findings(path)]
+def read(path: Path, owner: str) -> list[Confirmable]:
+    return [Confirmable(record, owner) for record in read_findings(path)]

@@ -8,7 +8,7 @@ from fnmatch import fnmatchcase
 from clcompat.devices import capabilities
 from clcompat.devices.device import Device
 from confirming.program import Program
-from confirming.records import Finding
+from confirming.records import Confirmable
 
 SHOWS, BEHAVES, CANNOT_RUN = 10, 0, 77
 
@@ -29,7 +29,7 @@ class Verdict:
     output: str = ""
 
 
-def confirm(finding: Finding, programs: Sequence[Program], devices: Sequence[Device]) -> Verdict:
+def confirm(finding: Confirmable, programs: Sequence[Program], devices: Sequence[Device]) -> Verdict:
     """Every check must show the finding somewhere. `devices` are tried in their order."""
     if not finding.checks:
         return Verdict(State.BROKEN, "its record names no check")
@@ -40,7 +40,7 @@ def confirm(finding: Finding, programs: Sequence[Program], devices: Sequence[Dev
     return _worst(verdicts)
 
 
-def _try(check: str, finding: Finding, programs: Sequence[Program], devices: Sequence[Device]) -> Verdict:
+def _try(check: str, finding: Confirmable, programs: Sequence[Program], devices: Sequence[Device]) -> Verdict:
     # This needs no device, so a misspelt check is caught even if its driver is elsewhere.
     if not any(program.defect or check in program.checks for program in programs):
         return Verdict(State.BROKEN, f"the program has no check {check}")
@@ -64,7 +64,7 @@ def _try(check: str, finding: Finding, programs: Sequence[Program], devices: Seq
     return _worst(failures) if failures else Verdict(State.NOT_RUN, f"{check} cannot run on what is here")
 
 
-def _seen_through(finding: Finding, program: Program) -> bool:
+def _seen_through(finding: Confirmable, program: Program) -> bool:
     """The control's version is clcompat's, and a program borrowed from another adapter has none on record."""
     described = program.column.manifest
     names = [entry.partition(" ")[0] for entry in finding.record.adapters]

@@ -1,7 +1,7 @@
 #include "api/attempt.hpp"
 
+#include "api/trial.hpp"
 #include "opencl/statuses.hpp"
-#include "runner/trial.hpp"
 
 namespace clcompat {
 namespace {

@@ -9,7 +9,7 @@
 
 #include "api/calls.hpp"
 #include "api/symptom.hpp"
-#include "runner/endings.hpp"
+#include "session/endings.hpp"
 
 namespace clcompat {
 

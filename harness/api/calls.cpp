@@ -8,32 +8,24 @@
 #include <map>
 #include <set>
 
+#include "api/history.hpp"
+#include "opencl/functions.hpp"
 #include "opencl/queries.hpp"
 #include "protocol/hex.hpp"
-#include "runner/endings.hpp"
-#include "runner/history.hpp"
+#include "session/endings.hpp"
 
 namespace clcompat {
 namespace {
 
 using Sentences = std::vector<std::string>;
 
-// The handle that a retain or release is about: its one argument, or the pointer of clSVMFree.
-std::uint64_t subject_of(const Call& call) {
-  return call.name == "clSVMFree" ? call.args.at("svm_pointer") : call.args.front();
-}
+const record::FunctionRecord& record_of(const Call& call) { return *record::find_function(call.name); }
 
 std::vector<std::uint64_t> handles_passed(const Call& call) {
-  static const std::set<std::string> parameters{
-      "context",   "command_queue", "buffer",  "src_buffer", "dst_buffer", "memobj",     "image",
-      "src_image", "dst_image",     "sampler", "program",    "kernel",     "event_list", "event_wait_list"};
   std::vector<std::uint64_t> handles;
-  for (const auto& [name, value] : call.args.items()) {
-    // For an enqueue, `event` is where the new event goes.
-    if (!parameters.contains(name) && (name != "event" || call.name.starts_with("clEnqueue"))) continue;
-    for (const auto& handle : value) {
-      if (handle.is_number()) handles.push_back(handle);
-    }
+  for (const auto& parameter : record_of(call).parameters) {
+    if (parameter.is_counted())
+      handles.insert(handles.end(), call.args[parameter.name].begin(), call.args[parameter.name].end());
   }
   return handles;
 }
@@ -87,9 +79,9 @@ class Ledger {
     }
     // A release that was made to fail still gave up the reference, as far as the wrapper can help it.
     if ((is_retain(call) && call.status == CL_SUCCESS) || is_release(call)) {
-      const auto handle = subject_of(call);
+      const std::uint64_t handle = call.args.at(record_of(call).parameters.back().name);
       if (handle == 0 || (call.name.ends_with("Device") && !accounts_.contains(handle))) return;
-      accounts_[handle].references += is_retain(call) ? 1 : -1;
+      accounts_[handle].references += record_of(call).counts;
       accounts_[handle].last_change = call.name;
     }
   }
@@ -123,8 +115,8 @@ Sentences in_sentences(const std::vector<Symptom>& faults) {
 
 }  // namespace
 
-bool is_release(const Call& call) { return call.name.starts_with("clRelease") || call.name == "clSVMFree"; }
-bool is_retain(const Call& call) { return call.name.starts_with("clRetain"); }
+bool is_release(const Call& call) { return record_of(call).counts < 0; }
+bool is_retain(const Call& call) { return record_of(call).counts > 0; }
 bool is_query(const Call& call) { return call.name.starts_with("clGet"); }
 
 std::vector<Call> Calls::named(const std::string& name) const {

@@ -4,7 +4,7 @@
 
 #include <sstream>
 
-#include "runner/trial.hpp"
+#include "api/trial.hpp"
 
 namespace clcompat::checking {
 namespace {

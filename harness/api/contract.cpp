@@ -6,8 +6,8 @@
 #include <set>
 #include <sstream>
 
+#include "api/trial.hpp"
 #include "api/words.hpp"
-#include "runner/trial.hpp"
 
 namespace clcompat {
 namespace {

@@ -1,20 +1,8 @@
 #include "api/device.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
-#include <cctype>
 
 namespace clcompat {
-
-int version_in(const std::string& text) {
-  const auto dot = text.find('.');
-  if (dot == std::string::npos || dot == 0 || std::isdigit(text[dot - 1]) == 0 || std::isdigit(text[dot + 1]) == 0)
-    return 0;
-  return 100 * (text[dot - 1] - '0') + 10 * (text[dot + 1] - '0');
-}
-
-std::string version_text(int version) { return fmt::format("{}.{}", version / 100, version / 10 % 10); }
 
 std::uint64_t Device::number(cl_uint query) const {
   const auto& answer = answers_.at(query);

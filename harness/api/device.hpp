@@ -9,15 +9,12 @@
 #include <string>
 #include <vector>
 
+#include "opencl/versions.hpp"
+
 namespace clcompat {
 
 using Json = nlohmann::json;
 using Sizes = std::vector<std::size_t>;
-
-// 120 for the first "1.2" in the text, or 0.
-int version_in(const std::string& text);
-// "1.2" for 120.
-std::string version_text(int version);
 
 class Device {
  public:

@@ -1,4 +1,4 @@
-// One small, valid use of each operation, for the sweeps that go over every operation and form.
+// The valid uses of spec/operations.toml, for the sweeps that go over every operation and form.
 #pragma once
 
 #include <functional>
@@ -11,16 +11,19 @@
 namespace clcompat {
 
 struct Exercise {
-  std::string label;  // the operation's name, then "." and a word if it has several exercises
+  std::string label;  // the operation's name, then "." and a word if it has several uses
   Names forms;
   int since;                    // the first OpenCL version in which it can be done
   std::optional<Need> feature;  // an optional feature that it uses
   // Makes the objects that the operation needs, and returns the operation. Dropping that releases them.
   std::function<Action()> prepare;
+  const Json* record = nullptr;  // the use's keys over its operation's
 
   [[nodiscard]] std::string operation() const { return label.substr(0, label.find('.')); }
   // Prepares in the default forms, whatever the case's own is.
   [[nodiscard]] Action ready() const;
+  // The same for a command, which then takes a wait list and gives its event.
+  [[nodiscard]] std::function<void(const Command&)> ready_to_enqueue() const;
   // Prepares, attempts with the injections in force, waits for the queue, and releases everything.
   Attempt run(const std::vector<Injection>& injections = {}) const;
   // The same, and fails the case if the operation does.

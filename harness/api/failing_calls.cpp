@@ -6,9 +6,9 @@
 #include <map>
 #include <set>
 
+#include "api/history.hpp"
 #include "opencl/queries.hpp"
 #include "opencl/statuses.hpp"
-#include "runner/history.hpp"
 
 namespace clcompat {
 

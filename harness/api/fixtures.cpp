@@ -8,7 +8,7 @@
 #include <stdexcept>
 
 #include "api/request.hpp"
-#include "runner/target.hpp"
+#include "api/target.hpp"
 
 namespace clcompat {
 namespace {
@@ -24,8 +24,6 @@ int position_of(const std::vector<std::string>& names, cl_uint name_query, int s
                 .type = "not listed",
                 .message = fmt::format("the wrapper lists [{}], without {}", fmt::join(names, ", "), name)};
 }
-
-int device_position() { return position_of(list_devices(CL_DEVICE_TYPE_ALL), CL_DEVICE_NAME, options().device_index); }
 
 Object open_device_at(int index) {
   return make("open_device", {{"platform", platform_handle().id()}, {"index", index}}).object;
@@ -90,9 +88,9 @@ std::vector<std::string> list_devices(cl_device_type type) {
   return perform("list_devices", {{"platform", platform_handle().id()}, {"type", type}});
 }
 
-Object open_platform() {
-  return make("open_platform", {{"index", position_of(list_platforms(), CL_PLATFORM_NAME, 0)}}).object;
-}
+int platform_position() { return position_of(list_platforms(), CL_PLATFORM_NAME, 0); }
+int device_position() { return position_of(list_devices(CL_DEVICE_TYPE_ALL), CL_DEVICE_NAME, options().device_index); }
+Object open_platform() { return make("open_platform", {{"index", platform_position()}}).object; }
 Object open_device() { return open_device_at(device_position()); }
 
 Object split_device(std::size_t units) {

@@ -32,6 +32,9 @@ Ints report_of(const Program& program, std::size_t count = 1);
 
 std::vector<std::string> list_platforms();
 std::vector<std::string> list_devices(cl_device_type type);
+// Where the wrapper lists those under test.
+int platform_position();
+int device_position();
 Object open_platform();
 Object open_device();
 Object split_device(std::size_t units);

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "api/trial.hpp"
 #include "opencl/queries.hpp"
-#include "runner/trial.hpp"
 
 namespace clcompat {
 

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
+#include "api/trial.hpp"
 #include "opencl/statuses.hpp"
-#include "runner/trial.hpp"
 
 namespace clcompat {
 namespace {

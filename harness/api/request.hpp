@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "runner/trial.hpp"
+#include "api/trial.hpp"
 
 namespace clcompat {
 

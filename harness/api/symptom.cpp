@@ -6,7 +6,7 @@
 #include <array>
 #include <charconv>
 
-#include "runner/trial.hpp"
+#include "api/trial.hpp"
 
 namespace clcompat {
 namespace {

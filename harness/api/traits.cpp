@@ -13,6 +13,7 @@ Traits combine(const std::vector<Traits>& parts) {
     append(all.profiles, part.profiles);
     append(all.forms, part.forms);
     if (!part.operation.empty()) all.operation = part.operation;
+    if (!part.form_left_out.empty()) all.form_left_out = part.form_left_out;
     if (part.scenario) all.scenario = part.scenario;
     all.profile_in_id |= part.profile_in_id;
     all.form_in_id |= part.form_in_id;

@@ -30,11 +30,12 @@ struct Traits {
   bool wrapper_kernels = false;
   bool fresh_process = false;
   bool two_devices = false;
+  std::string form_left_out{};  // of ids that were released before their case had several forms
 };
 
 Traits combine(const std::vector<Traits>& parts);
 
-// Ids from suites/rules.toml. The first rule gives the case its level.
+// Ids from spec/rules.toml. The first rule gives the case its level.
 inline Traits rule(const std::string& id) { return {.rules = {id}}; }
 inline Traits rules(const Names& ids) { return {.rules = ids}; }
 inline Traits needs(const Need& need) { return {.needs = {need}}; }

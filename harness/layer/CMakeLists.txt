@@ -1,6 +1,6 @@
 # The layer sits in every call of the observed program, so it is optimised in every build type.
 add_library(clcompat-layer MODULE
-  layer.cpp entry_point.cpp driver.cpp inject.cpp orders_file.cpp too_new.cpp
+  layer.cpp entry_point.cpp driver.cpp inject.cpp injections_file.cpp too_new.cpp
   observe/recorder.cpp observe/arguments.cpp observe/trace_file.cpp
   observe/facts.cpp observe/capture.cpp observe/host_memory.cpp
   pose/profile.cpp pose/pose.cpp pose/answers.cpp pose/refusals.cpp pose/launch.cpp)

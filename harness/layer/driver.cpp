@@ -1,7 +1,6 @@
 #include "layer/driver.hpp"
 
 #include <algorithm>
-#include <cctype>
 
 namespace clcompat::layer {
 namespace {
@@ -84,17 +83,6 @@ Word device_of(const Invocation& call) {
   if (kind == Kind::queue) return Answer(Function::clGetCommandQueueInfo, {handle, CL_QUEUE_DEVICE}).number();
   const Word context = context_of(kind, handle);
   return context == 0 ? 0 : Answer(Function::clGetContextInfo, {context, CL_CONTEXT_DEVICES}).number();
-}
-
-std::optional<int> parse_version(const std::string& text) {
-  const auto at = text.find_first_of("0123456789");
-  if (at == std::string::npos || at + 2 >= text.size() || text[at + 1] != '.') return std::nullopt;
-  if (std::isdigit(static_cast<unsigned char>(text[at + 2])) == 0) return std::nullopt;
-  return 100 * (text[at] - '0') + 10 * (text[at + 2] - '0');
-}
-
-std::string version_text(int version) {
-  return std::to_string(version / 100) + "." + std::to_string(version / 10 % 10);
 }
 
 }  // namespace clcompat::layer

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "layer/entry_point.hpp"
+#include "opencl/versions.hpp"
 #include "protocol/hex.hpp"
 
 namespace clcompat::layer {
@@ -45,9 +46,5 @@ class Answer {
 std::vector<Word> all_platforms();
 // The device that a call concerns, or the first of its context's. Zero if its first argument names none.
 Word device_of(const Invocation& call);
-
-// 120 for "OpenCL 1.2 ..." or "OpenCL C 1.2 ...".
-std::optional<int> parse_version(const std::string& text);
-std::string version_text(int version);
 
 }  // namespace clcompat::layer

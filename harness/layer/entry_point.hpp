@@ -11,7 +11,11 @@
 #include <type_traits>
 #include <vector>
 
+#include "opencl/functions.hpp"
+
 namespace clcompat::layer {
+
+using namespace record;
 
 // Every OpenCL parameter and result is an integer or a pointer, and so fits in a word.
 using Word = std::uint64_t;
@@ -35,85 +39,13 @@ T from_word(Word word) {
   }
 }
 
-enum class Function {
-#define ENTRY(name, since, scope, feature, parameters) name,
-#include "layer/entry_points.def"
-#undef ENTRY
-};
-
-enum class Scope { platform, device };
-
-// What a device may lack.
-enum class Feature {
-  none,
-  images,
-  svm,
-  pipes,
-  device_enqueue,
-  il,
-  sub_groups,
-  timers,
-  native_kernels,
-  partitioning,
-  non_uniform_groups,
-  program_scope_globals,
-  generic_address_space,
-  work_group_collectives,
-  full_atomics,
-  opencl_c_2,
-};
-
-enum class Kind {
-  number,
-  signed_number,
-  address,  // of anything that is not read
-  platform,
-  device,
-  context,
-  queue,
-  memory,
-  program,
-  kernel,
-  event,
-  text,
-  texts,
-  sources,
-  words,
-  properties,
-  bytes,
-  region,
-  image_format,
-  image_description,
-  new_event,
-  new_handles,  // the parameter after it receives their number
-  status,
-};
-
-constexpr bool points_to_input(Kind kind) { return kind >= Kind::text && kind <= Kind::image_description; }
-
-struct Parameter {
-  std::string_view name;
-  Kind kind;
-  int length_at = -1;      // the parameter that holds this one's length,
-  std::size_t length = 0;  // or else the length itself
-};
-
 enum class Returns { status, object, pointer, nothing };
 
-struct EntryPoint {
-  Function function;
-  std::string_view name;
-  int since;  // 120 for OpenCL 1.2
-  Scope scope;
-  Feature feature;
+struct EntryPoint : FunctionRecord {
   Returns returns;
   Word (*invoke)(const cl_icd_dispatch& table, const Word* arguments);
-  std::vector<Parameter> parameters{};
-  int status_at = -1;
-  int answer_at = -1;  // a query's `param_value`, which lies between its capacity and its size
-
-  // -1 if there is no such parameter.
-  [[nodiscard]] int index_of(std::string_view parameter) const;
+  int status_at = index_of(Kind::errcode);
+  int answer_at = index_of(Kind::answer);
 };
 
 const EntryPoint& entry_point(Function function);

@@ -10,15 +10,15 @@
 #include <mutex>
 #include <thread>
 
-#include "layer/orders_file.hpp"
+#include "layer/injections_file.hpp"
 #include "layer/pose/profile.hpp"
 
 namespace clcompat::layer {
 namespace {
 
-class Orders {
+class Injections {
  public:
-  explicit Orders(std::string path) : path_(std::move(path)) {
+  explicit Injections(std::string path) : path_(std::move(path)) {
     const int file = open((path_ + ".generation").c_str(), O_RDONLY | O_CLOEXEC);
     if (file >= 0) {
       const void* shared = mmap(nullptr, sizeof(Word), PROT_READ, MAP_SHARED, file, 0);
@@ -36,7 +36,7 @@ class Orders {
 
   std::optional<Injection> due(const Invocation& call) {
     const std::lock_guard lock(mutex_);
-    for (auto& [injection, matches] : orders_) {
+    for (auto& [injection, matches] : counted_) {
       if (injection.call != call.entry.name) continue;
       if (injection.query && !(call.has("param_name") && call.get("param_name") == *injection.query)) continue;
       const std::int64_t applied = matches++ - injection.skip;
@@ -50,8 +50,8 @@ class Orders {
 
   void load() {
     loaded_ = generation();
-    orders_.clear();
-    for (auto& injection : read_orders(path_)) orders_.emplace_back(std::move(injection), 0);
+    counted_.clear();
+    for (auto& injection : read_injections(path_)) counted_.emplace_back(std::move(injection), 0);
     if (generation_ != nullptr) follow_profile_link();
   }
 
@@ -68,10 +68,10 @@ class Orders {
   const std::atomic<Word>* generation_ = nullptr;
   Word loaded_ = 0;
   std::mutex mutex_;
-  std::vector<std::pair<Injection, std::int64_t>> orders_;
+  std::vector<std::pair<Injection, std::int64_t>> counted_;
 };
 
-Orders* orders = nullptr;
+Injections* in_force = nullptr;
 
 // A run-time such as the JVM handles or blocks signals, and would carry on.
 [[noreturn]] void die(int signal) {
@@ -86,14 +86,14 @@ Orders* orders = nullptr;
 
 }  // namespace
 
-void follow_orders(const std::string& path) { orders = new Orders(path); }
+void follow_injections(const std::string& path) { in_force = new Injections(path); }
 
-void refresh_orders() {
-  if (orders != nullptr) orders->refresh();
+void refresh_injections() {
+  if (in_force != nullptr) in_force->refresh();
 }
 
 void inject(Invocation& call, Stage next) {
-  const auto injection = orders == nullptr ? std::nullopt : orders->due(call);
+  const auto injection = in_force == nullptr ? std::nullopt : in_force->due(call);
   if (!injection) return next(call);
   call.injected = true;
   switch (injection->action) {

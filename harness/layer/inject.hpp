@@ -7,11 +7,11 @@
 
 namespace clcompat::layer {
 
-// Reads the orders in `path`, and again whenever the counter in the file PATH.generation changes, if there is one.
-void follow_orders(const std::string& path);
+// Reads the injections in `path`, and again whenever the counter in the file PATH.generation changes, if there is one.
+void follow_injections(const std::string& path);
 
 // Takes up what the suites have changed since the last call: the injections, and the profile.
-void refresh_orders();
+void refresh_injections();
 
 void inject(Invocation& call, Stage next);
 

@@ -1,4 +1,4 @@
-// An injection as the file of orders spells it.
+// An injection as the file of injections spells it.
 #pragma once
 
 #include <array>
@@ -11,17 +11,16 @@ namespace clcompat::layer {
 // In the order of Injection::Action.
 inline constexpr std::array<std::string_view, 5> action_names{"fail", "fail_with_object", "answer", "stall", "die"};
 
-inline nlohmann::json write_injection(const Injection& injection) {
-  nlohmann::json order{{"call", injection.call},
-                       {"skip", injection.skip},
-                       {"action", action_names.at(static_cast<std::size_t>(injection.action))},
-                       {"status", injection.status},
-                       {"answer", to_hex(injection.answer)},
-                       {"delay_ms", injection.delay.count()},
-                       {"signal", injection.signal}};
-  if (injection.query) order["query"] = *injection.query;
-  if (injection.times) order["times"] = *injection.times;
-  return order;
+inline void to_json(nlohmann::json& written, const Injection& injection) {
+  written = {{"call", injection.call},
+             {"skip", injection.skip},
+             {"action", action_names.at(static_cast<std::size_t>(injection.action))},
+             {"status", injection.status},
+             {"answer", to_hex(injection.answer)},
+             {"delay_ms", injection.delay.count()},
+             {"signal", injection.signal}};
+  if (injection.query) written["query"] = *injection.query;
+  if (injection.times) written["times"] = *injection.times;
 }
 
 }  // namespace clcompat::layer

@@ -11,8 +11,8 @@
 
 #include "layer/driver.hpp"
 #include "layer/inject.hpp"
+#include "layer/injections_file.hpp"
 #include "layer/observe/recorder.hpp"
-#include "layer/orders_file.hpp"
 #include "layer/pose/pose.hpp"
 #include "layer/pose/profile.hpp"
 #include "layer/too_new.hpp"
@@ -23,7 +23,7 @@ namespace {
 Word intercept(Function function, std::initializer_list<Word> arguments) {
   Invocation call{entry_point(function)};
   std::ranges::copy(arguments, call.arguments.begin());
-  refresh_orders();
+  refresh_injections();
   if (is_too_new(call)) call.too_new = call.entry.since;
   observe(call, [](Invocation& observed) { inject(observed, pose); });
   if (call.entry.status_at >= 0) {
@@ -41,7 +41,7 @@ void hook(Result(CL_API_CALL*& slot)(Arguments...)) {
 void read_settings(const void* caller) {
   try {
     if (const char* path = std::getenv("CLCOMPAT_PROFILE")) set_profile(read_profile(path));
-    if (const char* path = std::getenv("CLCOMPAT_ORDERS")) follow_orders(path);
+    if (const char* path = std::getenv("CLCOMPAT_ORDERS")) follow_injections(path);
     if (const char* folder = std::getenv("CLCOMPAT_TRACE")) start_recording(folder, caller);
   } catch (const std::exception& error) {
     std::fprintf(stderr, "clcompat: %s\n", error.what());
@@ -57,9 +57,9 @@ cl_int initialise(const void* caller, cl_uint entries, const cl_icd_dispatch* ta
   if (table.clGetPlatformIDs != nullptr) return CL_INVALID_OPERATION;
   set_driver(*target, entries);
   read_settings(caller);
-#define ENTRY(name, since, scope, feature, parameters) hook<Function::name>(table.name);
-#include "layer/entry_points.def"
-#undef ENTRY
+#define FUNCTION(name, ...) hook<Function::name>(table.name);
+#include "opencl/functions.def"
+#undef FUNCTION
   *own_entries = std::min<cl_uint>(entries, sizeof table / sizeof(void*));
   *own = &table;
   return CL_SUCCESS;
@@ -112,7 +112,7 @@ const char* clcompat_profile_error(const char* path) {
   return clcompat::layer::error_of([path] { clcompat::layer::read_profile(path); });
 }
 
-const char* clcompat_orders_error(const char* path) {
-  return clcompat::layer::error_of([path] { clcompat::layer::read_orders(path); });
+const char* clcompat_injections_error(const char* path) {
+  return clcompat::layer::error_of([path] { clcompat::layer::read_injections(path); });
 }
 }

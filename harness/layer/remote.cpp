@@ -4,12 +4,11 @@
 #include <fmt/ranges.h>
 
 #include <fstream>
-#include <sstream>
 #include <thread>
 #include <utility>
 
-#include "layer/injection_json.hpp"
 #include "layer/shallow_json.hpp"
+#include "opencl/functions.hpp"
 #include "opencl/queries.hpp"
 #include "opencl/statuses.hpp"
 
@@ -84,40 +83,23 @@ class Stream {
   std::uint64_t begun_when_asked_ = 0;
 };
 
-// In the order of the function's parameters, which a JSON object forgets.
-std::vector<std::string> parameters_of(const std::string& function) {
-  static const std::map<std::string, std::string> declared{
-#define ENTRY(name, since, scope, feature, parameters) {#name, parameters},
-#include "layer/entry_points.def"
-#undef ENTRY
-  };
-  std::vector<std::string> names;
-  std::istringstream items(declared.contains(function) ? declared.at(function) : "");
-  for (std::string item; items >> item;) names.push_back(item.substr(0, item.find(':')));
-  return names;
-}
-
-bool is_address(const std::string& name, std::uint64_t number) {
-  constexpr std::array measures{"size", "offset", "origin", "region", "pitch", "length", "create_info"};
-  const auto is_named = [&](const char* part) { return name.find(part) != std::string::npos; };
-  return number > 0xFFFF && (name.ends_with("_ret") || std::ranges::none_of(measures, is_named));
-}
-
-std::string show(const std::string& name, const json& value) {
+std::string show(record::Kind kind, const json& value) {
+  using enum record::Kind;
   constexpr std::size_t longest = 100;
   if (value.is_null()) return "NULL";
   if (value.is_array()) {
     std::vector<std::string> items;
-    for (const auto& item : value) items.push_back(show(name, item));
+    for (const auto& item : value) items.push_back(show(kind, item));
     return fmt::format("[{}]", fmt::join(items, ", "));
   }
   if (value.is_number_unsigned()) {
-    const auto number = value.get<std::uint64_t>();
-    if (const auto* query = name == "param_name" ? find_query(number) : nullptr) return std::string(query->name);
-    return is_address(name, number) ? fmt::format("{:#x}", number) : std::to_string(number);
+    const auto word = value.get<std::uint64_t>();
+    if (const auto* asked = kind == query ? find_query(word) : nullptr) return std::string(asked->name);
+    const bool measures = kind == size || kind == sizes || kind == region;
+    return word > 0xFFFF && !measures ? fmt::format("{:#x}", word) : std::to_string(word);
   }
-  const auto text = value.dump(-1, ' ', true);
-  return value.is_string() && text.size() > longest ? text.substr(0, longest) + "...\"" : text;
+  const auto shown = value.dump(-1, ' ', true);
+  return value.is_string() && shown.size() > longest ? shown.substr(0, longest) + "...\"" : shown;
 }
 
 void write_file(const std::string& path, std::ios::openmode mode, std::string_view bytes) {
@@ -128,8 +110,9 @@ void write_file(const std::string& path, std::ios::openmode mode, std::string_vi
 
 std::string describe(const Call& call) {
   std::vector<std::string> arguments;
-  for (const auto& name : parameters_of(call.name)) {
-    if (call.args.contains(name)) arguments.push_back(name + "=" + show(name, call.args[name]));
+  for (const auto& parameter : record::find_function(call.name)->parameters) {
+    const std::string name(parameter.name);
+    if (call.args.contains(name)) arguments.push_back(name + "=" + show(parameter.kind, call.args[name]));
   }
   auto text = fmt::format("{}({})", call.name, fmt::join(arguments, ", "));
   text += call.returned ? " = " + status_name(call.status) : " did not return";
@@ -139,10 +122,17 @@ std::string describe(const Call& call) {
   return call.refused ? text + " (refused by the profile)" : text;
 }
 
+void to_json(json& written, const Call& call) {
+  written = {
+      {"name", call.name},     {"args", call.args},         {"made", call.made},      {"end", call.returned ? 1 : 0},
+      {"status", call.status}, {"injected", call.injected}, {"refused", call.refused}};
+  if (call.too_new) written["too_new"] = *call.too_new;
+}
+
 struct Remote::Files {
   fs::path library;
   fs::path trace;
-  fs::path orders;
+  fs::path injections_file;
   std::optional<fs::path> profile{};
   std::uint64_t generation = 0;
   bool injecting = true;
@@ -159,18 +149,18 @@ struct Remote::Files {
   // In place, since the layer has this file mapped.
   void announce_change() {
     ++generation;
-    write_file(orders.string() + ".generation", std::ios::in,
+    write_file(injections_file.string() + ".generation", std::ios::in,
                {reinterpret_cast<const char*>(&generation), sizeof generation});
   }
 };
 
 Remote::Remote(const fs::path& library, const fs::path& folder, const std::optional<fs::path>& profile)
     : files_(std::make_unique<Files>(
-          Files{fs::absolute(library), fs::absolute(folder / "trace"), fs::absolute(folder / "orders.json")})) {
+          Files{fs::absolute(library), fs::absolute(folder / "trace"), fs::absolute(folder / "injections.json")})) {
   fs::remove_all(files_->trace);
   fs::create_directories(files_->trace);
-  const std::ofstream created(files_->orders.string() + ".generation");
-  inject({});
+  const std::ofstream created(files_->injections_file.string() + ".generation");
+  inject_as_written(json::array());
   pose(profile);
 }
 
@@ -180,7 +170,7 @@ std::map<std::string, std::string> Remote::environment() const {
   return {{"OPENCL_LAYERS", files_->library},
           {"CLCOMPAT_TRACE", files_->trace},
           {"CLCOMPAT_TRACE_LIMIT", "0"},
-          {"CLCOMPAT_ORDERS", files_->orders}};
+          {"CLCOMPAT_ORDERS", files_->injections_file}};
 }
 
 bool Remote::active() { return !fs::is_empty(files_->trace); }
@@ -211,20 +201,18 @@ bool Remote::busy() {
   return any;
 }
 
-void Remote::inject(const std::vector<Injection>& injections) {
+void Remote::inject_as_written(const json& injections) {
   if (injections.empty() && !files_->injecting) return;
   files_->injecting = !injections.empty();
-  auto orders = json::array();
-  for (const auto& injection : injections) orders.push_back(write_injection(injection));
-  const std::string path = files_->orders;
-  write_file(path + ".new", std::ios::trunc, json{{"format", 1}, {"inject", orders}}.dump());
+  const std::string path = files_->injections_file;
+  write_file(path + ".new", std::ios::trunc, json{{"format", 1}, {"inject", injections}}.dump());
   fs::rename(path + ".new", path);
   files_->announce_change();
 }
 
 void Remote::pose(const std::optional<fs::path>& profile) {
   if (std::exchange(files_->profile, profile) == profile) return;
-  const auto link = files_->orders.string() + ".profile";
+  const auto link = files_->injections_file.string() + ".profile";
   fs::remove(link);
   if (profile) fs::create_symlink(fs::absolute(*profile), link);
   files_->announce_change();

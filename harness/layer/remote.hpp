@@ -34,6 +34,7 @@ struct Call {
 
 // One line for a person: clCreateBuffer(context=0x55d0, flags=1, size=0, host_ptr=0) = CL_INVALID_BUFFER_SIZE
 std::string describe(const Call& call);
+void to_json(nlohmann::json& written, const Call& call);
 
 struct Injection {
   enum class Action {
@@ -73,7 +74,7 @@ class Remote {
   // Whether a call is running, or has begun since this was last asked. Takes no calls.
   [[nodiscard]] bool busy();
   // Replaces the injections in force, and their counts. The first that matches a call applies.
-  void inject(const std::vector<Injection>& injections);
+  void inject_as_written(const nlohmann::json& injections);
   // Replaces the profile. Only for a process that remembers nothing of its device.
   void pose(const std::optional<std::filesystem::path>& profile);
 

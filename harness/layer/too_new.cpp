@@ -10,8 +10,7 @@ namespace {
 
 int version_of_platform(Word platform) {
   if (platform == 0) return any_version;
-  return parse_version(Answer(Function::clGetPlatformInfo, {platform, CL_PLATFORM_VERSION}).text())
-      .value_or(any_version);
+  return version_in(Answer(Function::clGetPlatformInfo, {platform, CL_PLATFORM_VERSION}).text(), any_version);
 }
 
 int oldest_platform_version() {

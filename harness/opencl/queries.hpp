@@ -1,3 +1,4 @@
+// The queries of spec/opencl/queries.toml that get_info carries.
 #pragma once
 
 #include <CL/cl.h>
@@ -16,7 +17,8 @@ struct Query {
 };
 
 inline const std::vector<Query>& all_queries() {
-  static const std::vector<Query> queries{
+  // Never destroyed, since programs call OpenCL while they exit.
+  static const auto& queries = *new std::vector<Query>{
 #define QUERY(function, name, type, since) {#function, #name, name, #type, since},
 #include "opencl/queries.def"
 #undef QUERY

@@ -78,6 +78,7 @@ nlohmann::json Adapter::greeting() const {
   message["version"] = version_;
   for (const auto& [name, operation] : operations_) message["operations"][name] = operation.forms;
   message["lacks"] = lacks_;
+  if (partial_) message["partial"] = true;
   if (control_) message["control"] = true;
   return message;
 }

@@ -134,6 +134,11 @@ class Adapter {
   void offer(const char* name, Query query, Forms other_forms = {});
   void offer(const char* name, Action action, Forms other_forms = {});
   void lack(std::initializer_list<const char*> operations);
+  // Names all that the wrapper lacks, as "launch/task". Any other form that is not offered is then the adapter's gap.
+  void lack_forms(Forms forms) {
+    lack(forms);
+    partial_ = true;
+  }
   void act_as_control() { control_ = true; }
 
   // Greets, then answers requests until they end. Returns the process's exit status.
@@ -154,6 +159,7 @@ class Adapter {
   std::string version_;
   Describe describe_;
   bool control_ = false;
+  bool partial_ = false;
   std::map<std::string, Operation> operations_;
   std::vector<std::string> lacks_;
 };

@@ -4,13 +4,13 @@
 #include <CL/cl.h>
 
 #include <array>
-#include <cstdio>
 #include <cstring>
 #include <span>
 #include <string>
 #include <type_traits>
 #include <vector>
 
+#include "opencl/versions.hpp"
 #include "protocol/adapter.hpp"
 
 namespace clcompat::adapter {
@@ -81,28 +81,11 @@ void* handle_in(const T& answer) {
 template <class Keep>
 void with_handle_type(const Request& request, void* handle, Keep keep) {
   switch (request.uint("code")) {
-    case CL_DEVICE_PLATFORM:
-      return keep(static_cast<cl_platform_id>(handle));
-    case CL_DEVICE_PARENT_DEVICE:
-    case CL_CONTEXT_DEVICES:
-    case CL_QUEUE_DEVICE:
-    case CL_PROGRAM_DEVICES:
-      return keep(static_cast<cl_device_id>(handle));
-    case CL_QUEUE_CONTEXT:
-    case CL_MEM_CONTEXT:
-    case CL_SAMPLER_CONTEXT:
-    case CL_PROGRAM_CONTEXT:
-    case CL_KERNEL_CONTEXT:
-    case CL_EVENT_CONTEXT:
-      return keep(static_cast<cl_context>(handle));
-    case CL_QUEUE_DEVICE_DEFAULT:
-    case CL_EVENT_COMMAND_QUEUE:
-      return keep(static_cast<cl_command_queue>(handle));
-    case CL_MEM_ASSOCIATED_MEMOBJECT:
-    case CL_IMAGE_BUFFER:
-      return keep(static_cast<cl_mem>(handle));
-    case CL_KERNEL_PROGRAM:
-      return keep(static_cast<cl_program>(handle));
+#define HANDLE_QUERY(name, Handle) \
+  case name:                       \
+    return keep(static_cast<Handle>(handle));
+#include "opencl/handle_queries.def"
+#undef HANDLE_QUERY
     default:
       throw BadRequest("this query returns no object");
   }
@@ -129,12 +112,6 @@ inline Value route_query(std::span<const QueryRoute> routes, const Request& requ
   throw BadRequest("unknown query function " + function);
 }
 
-// 120 for "OpenCL 1.2 ...".
-inline int parse_version(const std::string& text) {
-  int major = 1;
-  int minor = 0;
-  std::sscanf(text.c_str(), "OpenCL %d.%d", &major, &minor);
-  return 100 * major + 10 * minor;
-}
+inline int parse_version(const std::string& text) { return version_in(text, 100); }
 
 }  // namespace clcompat::adapter

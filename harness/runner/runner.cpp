@@ -7,8 +7,8 @@
 #include <utility>
 
 #include "api/fixtures.hpp"
+#include "api/target.hpp"
 #include "api/words.hpp"
-#include "runner/target.hpp"
 
 namespace clcompat {
 namespace {
@@ -58,7 +58,7 @@ std::shared_ptr<Session> Runner::session_for(const Test& test) {
   Launch launch{options().adapter, options().adapter_environment, test.profile, caches_for(test.profile)};
   if (test.traits.two_devices)
     launch.environment.insert(options().twin_environment.begin(), options().twin_environment.end());
-  if (test.traits.fresh_process || options().transcript) {
+  if (test.traits.fresh_process || options().adapter_for_each_test) {
     launch.caches = std::make_shared<Scratch>();
     return std::make_shared<Session>(launch);
   }

@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "runner/registry.hpp"
-#include "runner/trial.hpp"
+#include "api/registry.hpp"
+#include "api/trial.hpp"
 
 namespace clcompat {
 

@@ -6,7 +6,14 @@ from typing import Final, Literal
 from clcompat_reports.errors import UserError
 
 Kind = Literal[
-    "results file", "baseline", "list of findings", "list of rules", "configuration", "adapter manifest", "trace"
+    "results file",
+    "baseline",
+    "list of findings",
+    "list of rules",
+    "configuration",
+    "adapter manifest",
+    "phrasebook",
+    "trace",
 ]
 
 NEWEST: Final[dict[Kind, int]] = {
@@ -16,6 +23,7 @@ NEWEST: Final[dict[Kind, int]] = {
     "list of rules": 1,
     "configuration": 1,
     "adapter manifest": 1,
+    "phrasebook": 1,
     "trace": 1,
 }
 

@@ -5,18 +5,18 @@ from typing import Final
 
 import msgspec
 
-from clcompat_reports.changes import compare
-from clcompat_reports.commands import Commands
 from clcompat_reports.files import explained, write_whole
-from clcompat_reports.gate import Judgement, judge
-from clcompat_reports.journal import JOURNAL
-from clcompat_reports.model import Run
+from clcompat_reports.gate.changes import compare
+from clcompat_reports.gate.commands import Commands
+from clcompat_reports.gate.judgement import Judgement, judge
 from clcompat_reports.render import wording
 from clcompat_reports.render.junit import render_junit
 from clcompat_reports.render.markdown import render_markdown
 from clcompat_reports.render.page import render_page
 from clcompat_reports.render.terminal import print_summary
-from clcompat_reports.results_file import RESULTS
+from clcompat_reports.results.journal import JOURNAL
+from clcompat_reports.results.model import Run
+from clcompat_reports.results.results_file import RESULTS
 
 REPORT: Final = "report.html"
 JUNIT: Final = "junit.xml"

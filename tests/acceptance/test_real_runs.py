@@ -4,8 +4,8 @@ import functools
 
 import pytest
 
-from clcompat_reports.gate import judge
-from clcompat_reports.results_file import read_run
+from clcompat_reports.gate.judgement import judge
+from clcompat_reports.results.results_file import read_run
 
 CORE_SUITES = {
     "version_gating",

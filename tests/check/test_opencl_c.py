@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from clcompat.trace.opencl_c import Source
+from clcompat.opencl.opencl_c import Source
 
 
 @pytest.mark.parametrize(

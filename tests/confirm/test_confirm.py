@@ -30,7 +30,7 @@ environment = { COLUMN = "{name} {version}", OWN = "{scratch}" }
 def drivers(tmp_path_factory):
     """Both are version 4.5.6. Their names make the later one in the alphabet the cheaper."""
     folder = tmp_path_factory.mktemp("drivers")
-    source = ROOT / "tests" / "driver" / "fakes" / "mock_icd.c"
+    source = ROOT / "tests" / "cli" / "fakes" / "mock_icd.c"
     subprocess.run(["cc", "-shared", "-fPIC", "-o", folder / "libmock.so", source], check=True)
     text = "format = 1\nsystem_drivers = false\n"
     for name in ("clover", "oclgrind"):

@@ -2,8 +2,8 @@ from pathlib import Path
 
 import pytest
 
-from clcompat_reports.merge import merge
-from clcompat_reports.results_file import read_run
+from clcompat_reports.results.merge import merge
+from clcompat_reports.results.results_file import read_run
 
 RESULTS = Path(__file__).resolve().parents[2] / "docs" / "results"
 

@@ -10,10 +10,10 @@ import pytest
 from msgspec.structs import replace
 
 from clcompat.wrappers import findings
-from clcompat_reports.gate import judge
-from clcompat_reports.policy import Policy
-from clcompat_reports.policy_choice import own_policy
-from clcompat_reports.results_file import read_run
+from clcompat_reports.gate.judgement import judge
+from clcompat_reports.gate.policy_choice import own_policy
+from clcompat_reports.results.policy import Policy
+from clcompat_reports.results.results_file import read_run
 
 # For each finding that changed_pyopencl.py alters: one test, and the new symptom's kind.
 CHANGED = {

@@ -6,13 +6,13 @@ import pytest
 from msgspec.structs import replace
 
 from clcompat.wrappers import findings
-from clcompat_reports.baseline_file import Baseline
-from clcompat_reports.baseline_writer.update import update_baseline
-from clcompat_reports.gate import judge
-from clcompat_reports.model import FAILURES
-from clcompat_reports.policy import Policy
-from clcompat_reports.policy_choice import own_policy
-from clcompat_reports.symptom import Symptom
+from clcompat_reports.gate.baseline_file import Baseline
+from clcompat_reports.gate.baseline_writer.update import update_baseline
+from clcompat_reports.gate.judgement import judge
+from clcompat_reports.gate.policy_choice import own_policy
+from clcompat_reports.results.model import FAILURES
+from clcompat_reports.results.policy import Policy
+from clcompat_reports.results.symptom import Symptom
 
 RECORDS = {record.id: record for record in findings.load()}
 SHIPPED = Policy(baseline="shipped", shipped=list(RECORDS.values()))

@@ -100,7 +100,7 @@ def test_operations_of_no_use_apart_share_a_step_and_lacked_ones_get_none():
     greeting = {"operations": {"finish": ["default"]}, "lacks": ["create_pipe"]}
     in_control = tests(10, "map_buffer", "unmap") + tests(2, "flush") + tests(1, "flush", "unmap")
 
-    assert roadmap.steps(greeting, in_control + tests(50, "create_pipe", "flush")) == [
+    assert roadmap.milestones(greeting, in_control + tests(50, "create_pipe", "flush")) == [
         roadmap.Step(["map_buffer", "unmap"], 10),
         roadmap.Step(["flush"], 3),
     ]

@@ -2,7 +2,6 @@
 
 import json
 import re
-from argparse import Namespace
 
 import jsonschema
 import pytest
@@ -135,7 +134,7 @@ def test_real_traffic_fits(name, filters, least_operations):
     wrapper = catalog.find(catalog.load(Configuration()), name)
     building.prepare(wrapper)
     device = discovery.choose(Configuration(), ["pocl"])[0][0]
-    tests = [test.id for test in plan.select(suites.list_tests(), Namespace(suite=[], scenario=[], filter=filters))]
+    tests = [test.id for test in plan.select(suites.list_tests(), plan.Choice(filter=filters))]
     if wrapper.manifest.control:
         tests = traffic.sample(list(traffic.results(wrapper, device, tests, 60)))
 

@@ -8,10 +8,21 @@ from typing import NamedTuple
 
 import msgspec
 
-from clcompat_reports import model
 from clcompat_reports.errors import UserError
-from clcompat_reports.model import Cell, Device, Part, Result, Rule, Run, Selection, Shard, Wrapper, case_of
-from clcompat_reports.symptom import Symptom
+from clcompat_reports.results import model
+from clcompat_reports.results.model import (
+    Cell,
+    DeviceEntry,
+    Part,
+    Result,
+    Rule,
+    Run,
+    Selection,
+    Shard,
+    Wrapper,
+    case_of,
+)
+from clcompat_reports.results.symptom import Symptom
 
 ALIAS, FLAGS, LOG, SORT = "Buffers.Alias", "Buffers.Flags", "Errors.NamesTheLog", "Errors.OwnSort"
 SWEEP = [f"Errors.Codes/code_{number}" for number in range(4)]
@@ -62,7 +73,7 @@ def make_run(outcomes=(), wrappers=("c", "snake"), devices=("alpha", "beta"), ve
         complete=True,
         parts=[part],
         devices=[
-            Device(id=name, name=name, platform="P", driver=name, driver_version="3.1", opencl_version="3.0")
+            DeviceEntry(id=name, name=name, platform="P", driver=name, driver_version="3.1", opencl_version="3.0")
             for name in devices
         ],
         wrappers=[

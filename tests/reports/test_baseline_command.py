@@ -7,9 +7,9 @@ import pytest
 from made_runs import ALIAS, FLAGS, SWEEP, TESTS, command, make_run, report, save, shard_of
 from msgspec.structs import replace
 
-from clcompat_reports.baseline_file import read_baseline
-from clcompat_reports.gate import judge
-from clcompat_reports.policy_choice import own_policy
+from clcompat_reports.gate.baseline_file import read_baseline
+from clcompat_reports.gate.judgement import judge
+from clcompat_reports.gate.policy_choice import own_policy
 
 BROKEN = {(ALIAS, "snake", "*"): "fail", (FLAGS, "snake", "*"): "fail"}
 REVIEWED = f"""format = 1

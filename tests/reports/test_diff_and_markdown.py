@@ -4,7 +4,7 @@ import pytest
 from made_runs import ALIAS, FLAGS, LOG, SWEEP, command, make_run, report, save
 from markdown_it import MarkdownIt
 
-from clcompat_reports.policy import Known, Policy
+from clcompat_reports.results.policy import Known, Policy
 
 
 def diff(folder, old, new, *options):

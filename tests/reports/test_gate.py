@@ -7,9 +7,9 @@ import pytest
 from junitparser import JUnitXml
 from made_runs import ALIAS, FLAGS, LOG, SORT, SWEEP, make_run, report, shard_of
 
-from clcompat_reports.gate import judge, surprises
-from clcompat_reports.model import Documented, Problem
-from clcompat_reports.policy import Covers, Known, Policy
+from clcompat_reports.gate.judgement import judge, surprises
+from clcompat_reports.results.model import Documented, Problem
+from clcompat_reports.results.policy import Covers, Known, Policy
 
 KNOWN = f'[[known]]\nreason = "Slices lose flags"\nwrappers = ["snake"]\ntests = ["{ALIAS}"]\n'
 COVERS = '[[covers]]\nwrappers = ["c", "snake"]\ndrivers = ["alpha 3.*", "beta"]\ntests = ["*"]\n'

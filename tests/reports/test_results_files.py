@@ -12,11 +12,11 @@ import msgspec
 import pytest
 from made_runs import ALIAS, FLAGS, SORT, SWEEP, command, make_run, report, save, shard_of
 
-from clcompat_reports.journal import Journal
-from clcompat_reports.model import Shard
-from clcompat_reports.policy import Known, Policy
 from clcompat_reports.publish import publish
-from clcompat_reports.results_file import read_run
+from clcompat_reports.results.journal import Journal
+from clcompat_reports.results.model import Shard
+from clcompat_reports.results.policy import Known, Policy
+from clcompat_reports.results.results_file import read_run
 
 MIXED = {
     (ALIAS, "c", "alpha"): "fail",
@@ -27,7 +27,7 @@ MIXED = {
 KILLED = """
 import os, pathlib, sys
 from made_runs import make_run
-from clcompat_reports.journal import Journal
+from clcompat_reports.results.journal import Journal
 run = make_run()
 results, run.results, run.complete = run.results, [], False
 journal = Journal(pathlib.Path(sys.argv[1]), run)

@@ -6,10 +6,10 @@ import pytest
 from made_runs import ALIAS, FLAGS, SORT, SWEEP, command, make_run, report, save
 from msgspec.structs import replace
 
-from clcompat_reports.gate import judge
-from clcompat_reports.policy import FindingRecord, Policy, Scope, Sighting
-from clcompat_reports.recognition import fits
-from clcompat_reports.symptom import Symptom
+from clcompat_reports.gate.judgement import judge
+from clcompat_reports.gate.recognition import fits
+from clcompat_reports.results.policy import FindingRecord, Policy, Scope, Sighting
+from clcompat_reports.results.symptom import Symptom
 
 REFUSED = Symptom(
     "refused", "create_sub_buffer", "slice", expected="success", got="CL_INVALID_VALUE", call="clCreateSubBuffer"

@@ -1,6 +1,5 @@
 """PoCL, the wrappers, and a quick way to compile with opencl.hpp."""
 
-import argparse
 import os
 import subprocess
 import sys
@@ -14,7 +13,7 @@ from clcompat.wrappers import building, catalog
 
 @pytest.fixture(scope="session")
 def configured():
-    return configuration.load(argparse.Namespace(config=[], manifest=[], set=[]))
+    return configuration.load(configuration.Sources())
 
 
 @pytest.fixture(scope="session")
@@ -55,6 +54,8 @@ def precompiled_header(tmp_path_factory):
 def quick_compiler(request, monkeypatch, clcompat_environment):
     if "clhpp" in request.node.name:
         monkeypatch.setenv("CXX", f"c++ -I {request.getfixturevalue('precompiled_header')}")
+    # Each crate then compiles once.
+    monkeypatch.setenv("CARGO_TARGET_DIR", str(home.cache() / "cargo-repro"))
     monkeypatch.setenv("PYTHONPATH", clcompat_environment["PYTHONPATH"])
 
 

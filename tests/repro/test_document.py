@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 
-from clcompat.repro.document import Heading, Listing, Table, Verbatim, report_files
+from clcompat.bug_report.document import Heading, Listing, Table, Verbatim, report_files
 
 
 def written(*blocks):

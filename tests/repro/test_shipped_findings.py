@@ -6,11 +6,11 @@ import functools
 import pytest
 
 from clcompat.adapter import Adapter
-from clcompat.repro.finding import find
+from clcompat.repro.failure import find
 from clcompat.repro.session import reproduce
 from clcompat.wrappers import findings
 from clcompat_reports.errors import UserError
-from clcompat_reports.policy import glob_matcher
+from clcompat_reports.results.policy import glob_matcher
 
 DEBIANS = {"pyopencl 2022.3.1", "clhpp 2023.02.06", "clhpp-noexcept 2023.02.06"}
 # A finding that is a hang costs this much twice, and no other step of those tests is slow.

@@ -1,171 +1,137 @@
-"""Each writer can say every operation and form that its adapter offers, in a program that builds and runs."""
+"""Every line of every phrasebook is run, in one program that ends with a known value."""
 
-import itertools
-import struct
+from dataclasses import replace
 
 import pytest
 
 from clcompat.adapter import Adapter
-from clcompat.repro import claims
+from clcompat.kit import traffic
+from clcompat.repro import phrasebook
 from clcompat.repro.programs import Program
-from clcompat.repro.replay import Setting, replay
-from clcompat.repro.steps import Step
-from clcompat.repro.writing import Plan, writer_for
+from clcompat.repro.writing import Plan
+from clcompat.running import plan
+from clcompat.steps import claims
+from clcompat.steps.replay import Setting, replay
+from clcompat.steps.slicing import Slicer
+from clcompat.steps.step import Step
+from clcompat.steps.transcript import read_transcript
+from clcompat.wrappers import findings
+from clcompat_reports.results.policy import glob_matcher
 
-SOURCE = """// "Quotes", a \\ and a trigraph??/ stay as they are, and so does \u00fc.
-#include "step.h"
-kernel void add(global int* data, int amount, float4 unused, local int* scratch) { data[0] += amount + STEP; }
+# The first has a use of nearly every operation and form. The others add wait lists, events and kinds of argument.
+TESTS = [
+    "ObjectLifetime.OperationBalancesItsReferences",
+    "Events.CommandBalancesItsEvents",
+    "ObjectLifetime.QueriedHandleIsRetained/context_devices/*",
+    "KernelArguments.MixedKindsKeepTheirPlaces",
+]
+# No program goes on after these, and test_shipped_findings.py runs them.
+ENDING = {
+    "clhpp": {"svm_migrate"},
+    "jocl": {"svm_fill"},
+    "ocl": {"fill_image"},
+    "opencl3": {"create_program/pieces", "link_program"},
+}
+NO_LINE = {"describe_loader", "take_callbacks", "compile_header"}
+SOURCE = """// "Quotes", a \\ and a trigraph??/ stay as they are, and so do \u00fc, \\u and ${this}.
+#include "seven.h"
+kernel void seven(global int* out) { out[0] = SEVEN; }
 """
-PLATFORM, DEVICE, CONTEXT, QUEUE, BUFFER, OTHER, PROGRAM, KERNEL, EVENT, GATE, IMAGE, SVM = range(1, 13)
-DATA = struct.pack("16i", *range(16)).hex()
-CORNER, ROW, PIXELS = [0, 0, 0], [16, 1, 1], [4, 4, 1]
-ARGUMENTS = [
-    {"buffer": BUFFER},
-    {"value": struct.pack("i", 5).hex(), "type": "int"},
-    {"value": struct.pack("4f", 1, 2, 3, 4.5).hex(), "type": "float4"},
-    {"local": 16},
+PLATFORM, DEVICE = 1, 2
+CONTEXT, QUEUE, PROGRAM, KERNEL, BUFFER, EVENT, SPARE, IL, SVM, FINE, MAPPING, PIPE = range(900_000, 900_012)
+OPENING = [
+    {"op": "open_platform", "id": PLATFORM, "index": 0},
+    {"op": "open_device", "id": DEVICE, "platform": PLATFORM, "index": 0},
+]
+# What no sweep does on PoCL through every wrapper, and then the steps that give the value.
+CLOSING = [
+    {"op": "create_context", "id": CONTEXT, "platform": PLATFORM, "devices": [DEVICE]},
+    {"op": "create_queue", "id": QUEUE, "context": CONTEXT, "device": DEVICE, "properties": 0},
+    {"op": "create_program_with_il", "id": IL, "context": CONTEXT, "il": "03022307" + "00" * 60},
+    {"op": "create_program", "id": SPARE, "context": CONTEXT, "source": "kernel void none() {}\n"},
+    {"op": "build_program", "form": "wrong_type", "program": SPARE, "options": ["-w"]},
+    {"op": "svm_alloc", "form": "mapped", "id": SVM, "context": CONTEXT, "flags": 1025, "size": 64, "alignment": 0},
+    {"op": "svm_alloc", "id": FINE, "context": CONTEXT, "flags": 1025, "size": 64, "alignment": 0},
+    {"op": "svm_fill", "queue": QUEUE, "svm": FINE, "pattern": "01020304", "offset": 0, "size": 64},
+    {"op": "svm_read", "queue": QUEUE, "svm": FINE, "offset": 0, "size": 64},
+    {"op": "svm_map", "queue": QUEUE, "id": MAPPING, "svm": FINE, "flags": 1, "offset": 0, "size": 64},
+    {"op": "unmap", "queue": QUEUE, "mapping": MAPPING},
+    {"op": "create_pipe", "id": PIPE, "context": CONTEXT, "packet_size": 4, "packets": 8},
+    {"op": "host_timer", "device": DEVICE},
+    *(
+        {"op": op, "form": form, "queue": QUEUE, "numbers": [4, 3, 2, 1]}
+        for op in ("reduce", "scan", "sort")
+        for form in ("default", "exclusive", "bitonic")
+    ),
+    {"op": "write_file", "path": "seven.h", "text": "#define SEVEN 7\n"},
+    {"op": "create_program", "id": PROGRAM, "context": CONTEXT, "source": SOURCE},
+    {"op": "build_program", "program": PROGRAM, "options": ["-I ."]},
+    {"op": "create_kernel", "id": KERNEL, "program": PROGRAM, "name": "seven"},
+    {"op": "create_buffer", "id": BUFFER, "context": CONTEXT, "flags": 1, "size": 4},
+    {"op": "launch", "queue": QUEUE, "kernel": KERNEL, "args": [{"buffer": BUFFER}], "global": [1], "event": EVENT},
+    {"op": "on_event", "event": EVENT, "status": 0, "tag": 1},
+    {"op": "finish", "queue": QUEUE},
+    {"op": "unload_compiler", "platform": PLATFORM},
+    {"op": "read_buffer", "queue": QUEUE, "buffer": BUFFER, "offset": 0, "size": 4, "blocking": True},
 ]
 
 
-def requests():
-    """Each comes with the forms in which to try it. An `id` of None stands for a new one in each."""
-    on = {"queue": QUEUE}
-    span = {"offset": 0, "size": 64}
-    rect = {
-        "buffer_origin": CORNER,
-        "host_origin": CORNER,
-        "region": ROW,
-        "buffer_pitches": [0, 0],
-        "host_pitches": [0, 0],
+def harmless(tests, wrapper):
+    """Those in which no known finding ends the adapter, so that all run in one process."""
+    fatal = glob_matcher(
+        test
+        for record in findings.load()
+        if any(label.startswith(f"{wrapper.adapter} ") for label in record.adapters)
+        for sighting in record.shows
+        if record.varies or sighting.kind in ("crash", "timeout", "over_release") or "compile" in str(sighting.got)
+        for test in sighting.tests
+    )
+    return [test.id for test in plan.select(tests, plan.Choice(filter=TESTS)) if not fatal(test.id)]
+
+
+def one_of_each_kind(wrapper, device, tests):
+    events = traffic.results(wrapper, device, tests, 60, ["--steps"])
+    steps = read_transcript([entry for event in events for entry in event["steps"]]).steps
+    queue = next(step["queue"] for step in steps if step.is_command)
+    steps = [replace(step, request=step.request | {"queue": queue}) if "queue" in step else step for step in steps]
+    kinds = {
+        repr(
+            [step.op, step.form, list(step.request), step.get("function"), step.get("type"), len(step.get("args", []))]
+        ): step
+        for step in reversed(steps)
+        if "unsupported" not in step.reply
     }
-    corners = {"source_origin": CORNER, "target_origin": CORNER}
-    pixels = {"image": IMAGE, "origin": CORNER, "region": PIXELS}
-    image = {"context": CONTEXT, "flags": 1, "format": [0x10B5, 0x10DA], "shape": [4, 4], "row_pitch": 0}
-    options = ["-I .", "-D UNUSED=1"]
-
-    def query(subject, function, name, code, kind, **more):
-        return {"object": subject, "function": function, "name": name, "code": code, "type": kind, **more}
-
-    yield "list_platforms", "", {}
-    yield "open_platform", "", {"id": PLATFORM, "index": 0}
-    yield "list_devices", "", {"platform": PLATFORM, "type": 2}
-    yield "open_device", "", {"id": DEVICE, "platform": PLATFORM, "index": 0}
-    yield "create_sub_devices", "", {"id": None, "device": DEVICE, "units": 1}
-    yield "create_context", "", {"id": CONTEXT, "platform": PLATFORM, "devices": [DEVICE]}
-    yield "create_context", "from_type", {"id": None, "platform": PLATFORM, "devices": [DEVICE], "type": 2}
-    yield "create_queue", "", {"id": QUEUE, "context": CONTEXT, "device": DEVICE, "properties": 2}
-    yield "create_queue", "default_device", {"id": None, "context": CONTEXT, "device": DEVICE, "properties": 0}
-    filled = {"context": CONTEXT, "flags": 33, "size": 64, "data": DATA}
-    yield "create_buffer", "", {"id": BUFFER, **filled}
-    yield "create_buffer", "", {"id": OTHER, "context": CONTEXT, "flags": 1, "size": 64}
-    yield "create_buffer", "typed from_host with_properties", {"id": None, **filled}
-    part = {"id": None, "buffer": BUFFER, "origin": 0, "size": 16, "parent_size": 64}
-    yield "create_sub_buffer", "default slice slice_from_end", part
-    yield "duplicate", "default raw", {"id": None, "object": BUFFER}
-    yield "duplicate", "", {"id": 20, "object": BUFFER}
-    yield "duplicate", "assign", {"id": 20, "object": OTHER}
-    yield "same_object", "default negated", {"left": 20, "right": OTHER}
-    yield "release", "", {"object": 20}
-    yield "get_info", "default named", query(DEVICE, "clGetDeviceInfo", "CL_DRIVER_VERSION", 0x102D, "string")
-    yield (
-        "get_info",
-        "default named",
-        query(DEVICE, "clGetDeviceInfo", "CL_DEVICE_MAX_WORK_ITEM_SIZES", 0x1005, "sizes"),
-    )
-    yield "get_info", "default named", query(BUFFER, "clGetMemObjectInfo", "CL_MEM_CONTEXT", 0x1106, "handle", id=None)
-    yield (
-        "get_info",
-        "default named",
-        query(CONTEXT, "clGetContextInfo", "CL_CONTEXT_DEVICES", 0x1081, "handles", id=None),
-    )
-    written = {**on, "buffer": OTHER, "offset": 0, "data": DATA, "blocking": True}
-    yield "write_buffer", "default range temporary", written
-    yield "write_buffer", "", {**written, "blocking": False, "event": EVENT}
-    yield "wait", "default each", {"events": [EVENT]}
-    yield "read_buffer", "default range", {**on, "buffer": OTHER, **span, "blocking": True}
-    yield "read_buffer", "", {**on, "buffer": OTHER, **span, "blocking": False, "host": 21, "wait": [EVENT]}
-    yield "finish", "", on
-    yield "host_data", "", {"host": 21}
-    ends = {**on, "source": BUFFER, "target": OTHER}
-    yield "copy_buffer", "default whole", {**ends, "source_offset": 0, "target_offset": 0, "size": 64}
-    yield "fill_buffer", "", {**on, "buffer": OTHER, "pattern": "0102", **span}
-    yield "write_rect", "", {**on, "buffer": OTHER, "data": "11" * 32 + "22" * 32, **rect}
-    yield "read_rect", "", {**on, "buffer": OTHER, "data": DATA, **rect}
-    yield "copy_rect", "", {**ends, **corners, "region": ROW, "source_pitches": [0, 0], "target_pitches": [0, 0]}
-    yield "map_buffer", "", {**on, "id": 22, "buffer": OTHER, "flags": 3, **span}
-    yield "write_mapped", "", {"mapping": 22, "data": DATA}
-    yield "unmap", "", {**on, "mapping": 22}
-    yield "migrate", "", {**on, "buffers": [OTHER], "flags": 1}
-    yield "on_destruction", "", {"buffer": OTHER, "tag": 1}
-    yield "create_user_event", "", {"id": GATE, "context": CONTEXT}
-    yield "set_event_status", "", {"event": GATE, "status": 0}
-    yield "marker", "", {**on, "wait": [GATE], "event": 23}
-    yield "barrier", "", on
-    yield "flush", "", on
-    yield "list_image_formats", "", {"context": CONTEXT, "flags": 4, "image_type": 0x10F1}
-    yield "create_image", "", {"id": IMAGE, **image}
-    yield "create_image", "", {"id": 24, **image}
-    yield "write_image", "", {**on, **pixels, "row_pitch": 0, "data": DATA}
-    yield "read_image", "", {**on, **pixels, "row_pitch": 0, "data": DATA}
-    yield "copy_image", "", {**on, "source": IMAGE, "target": 24, **corners, "region": PIXELS}
-    yield "fill_image", "", {**on, **pixels, "color": [1, 2, 3, 4]}
-    yield (
-        "create_sampler",
-        "",
-        {"id": None, "context": CONTEXT, "normalized": False, "addressing": 0x1132, "filter": 0x1140},
-    )
-    yield "svm_alloc", "", {"id": SVM, "context": CONTEXT, "flags": 1 | 1 << 10, "size": 128, "alignment": 0}
-    yield "svm_write", "", {**on, "svm": SVM, "offset": 0, "data": DATA}
-    yield "svm_copy", "", {**on, "source": SVM, "target": SVM, "source_offset": 0, "target_offset": 64, "size": 64}
-    yield "svm_fill", "", {**on, "svm": SVM, "pattern": "01020304", **span}
-    yield "svm_read", "", {**on, "svm": SVM, **span}
-    yield "svm_map", "", {**on, "id": 25, "svm": SVM, "flags": 1, **span}
-    yield "unmap", "", {**on, "mapping": 25}
-    yield "write_file", "", {"path": "./step.h", "text": "#define STEP 2\n"}
-    yield "create_program", "", {"id": PROGRAM, "context": CONTEXT, "source": SOURCE}
-    yield "build_program", "uncached default", {"program": PROGRAM, "options": options, "devices": [DEVICE]}
-    yield "create_program", "pieces", {"id": None, "context": CONTEXT, "source": SOURCE}
-    yield "create_kernels", "", {"program": PROGRAM}
-    yield "create_kernel", "", {"id": KERNEL, "program": PROGRAM, "name": "add"}
-    yield "create_kernel", "member", {"id": None, "program": PROGRAM, "name": "add"}
-    group_size = query(KERNEL, "clGetKernelWorkGroupInfo", "CL_KERNEL_WORK_GROUP_SIZE", 0x11B0, "size", device=DEVICE)
-    yield "get_info", "default named", group_size
-    yield "set_arg", "", {"kernel": KERNEL, "index": 0, "arg": {"buffer": None}}
-    yield (
-        "launch",
-        "default functor in_groups task",
-        {**on, "kernel": KERNEL, "args": ARGUMENTS, "global": [1], "local": [1]},
-    )
-    yield "read_buffer", "", {**on, "buffer": BUFFER, **span, "blocking": True}
-
-
-def steps_for(wrapper, setting):
-    """Those that the adapter offers and the wrapper can express."""
-    with Adapter(wrapper.command, setting.device.environment()) as adapter:
-        offered = adapter.greeting["operations"] | {"write_file": ["default"]}
-    new_ids, steps = itertools.count(100), []
-    for operation, forms, arguments in requests():
-        usable = [form for form in forms.split() or ["default"] if form in offered.get(operation, [])]
-        for form in usable[:1] if operation == "build_program" else usable:
-            made = {"id": next(new_ids)} if arguments.get("id", 0) is None else {}
-            steps.append(Step(len(steps), {"op": operation, "form": form, **arguments, **made}))
-    done = replay(wrapper, setting, steps)[: len(steps)]
-    assert [step.request for step in done if not step.succeeded and "unsupported" not in (step.reply or {})] == []
-    return [step for step in done if step.succeeded]
+    return [step.request for step in Slicer(steps, len(steps)).closure(kinds.values())] + [
+        {"op": "finish", "queue": queue}
+    ]
 
 
 @pytest.mark.usefixtures("quick_compiler")
-@pytest.mark.parametrize("name", ["c", "pyopencl", "clhpp", "clhpp-noexcept"])
-def test_a_program_of_every_operation_computes_what_the_adapter_does(name, wrapper_named, pocl, tmp_path):
+@pytest.mark.parametrize(
+    "name", ["c", "pyopencl", "clhpp", "clhpp-noexcept", "boost-compute", "ocl", "opencl3", "jocl"]
+)
+def test_every_line_runs(name, wrapper_named, pocl, all_tests, tmp_path):
     wrapper, setting = wrapper_named(name), Setting(pocl, None, False, 60)
-    steps = steps_for(wrapper, setting)
-    total = 7 * sum(step.op == "launch" for step in steps)
-    plan = Plan(steps, claims.Gives(steps[-1].number, total, element=0), (3, 0), 60)
-    program = Program(writer_for(wrapper)(plan, wrapper).write(), wrapper, setting, steps)
+    with Adapter(wrapper.command, pocl.environment(), wrapper.environment) as adapter:
+        offered, version = adapter.greeting["operations"], adapter.greeting["version"]
+    requests = [*OPENING, *one_of_each_kind(wrapper, pocl, harmless(all_tests, wrapper)), *CLOSING]
+    steps = [Step(number, request) for number, request in enumerate(requests)]
+    steps = [step for step in steps if step.op == "write_file" or step.form in offered.get(step.op, [])]
+    ending = ENDING.get(wrapper.manifest.name, set())
+    steps = [step for step in steps if step.op not in ending]
+    steps = [step for step in replay(wrapper, setting, steps)[: len(steps)] if "error" not in step.reply]
+    assert steps[-1].value == "07000000"
+    book = phrasebook.read(wrapper.folder / phrasebook.FILE_NAME)
+    program = Program(Plan(steps, claims.Gives(steps[-1].number, 7, 0), 300, 60, version), wrapper, book, setting)
     for file, text in program.files("A test").items():
         (tmp_path / file).write_bytes(text)
 
     outcome = program.build_and_run(tmp_path)
 
     assert outcome.shows_fault is False, outcome
-    assert f"got:      {total} in element 0" in outcome.output
+    assert "got:      7 in element 0" in outcome.output
+    not_run = {(op, form) for op in offered.keys() - NO_LINE for form in offered[op]} - {
+        (step.op, step.form) for step in steps
+    }
+    assert {f"{op}/{form}".removesuffix("/default") for op, form in not_run} == ending
+    assert all(book.line_for(op, form) for op, form in not_run)

@@ -7,10 +7,10 @@ from clcompat import rules, suites
 from clcompat.devices import capabilities
 from clcompat.running.recording import as_result, described
 from clcompat.wrappers import findings
-from clcompat_reports import model
 from clcompat_reports.errors import UserError
-from clcompat_reports.gate import judge
-from clcompat_reports.policy import Policy
+from clcompat_reports.gate.judgement import judge
+from clcompat_reports.results import model
+from clcompat_reports.results.policy import Policy
 
 
 class Hunt:

@@ -7,7 +7,7 @@ import textwrap
 from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
-sys.path += [str(HERE.parents[1] / "harness" / "driver"), str(HERE.parents[1] / "reports")]
+sys.path += [str(HERE.parents[1] / "harness" / "cli"), str(HERE.parents[1] / "reports")]
 
 import tomlkit  # noqa: E402
 from faults import all_faults  # noqa: E402
@@ -65,7 +65,7 @@ def main(args):
     faults = choose(all_faults(), args.names)
     devices, _ = discovery.choose(Configuration(), [args.device])
     tests = suites.list_tests()
-    searched = plan.select(tests, args)
+    searched = plan.select(tests, options.typed(plan.Choice, args))
     hunt = Hunt(devices[0], tests, args.timeout)
     recorded = tomlkit.parse(RECORD.read_text()).unwrap()["faults"]
     hunt.expect({fault: recorded.get(fault.name) for fault in faults})

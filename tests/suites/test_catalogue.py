@@ -10,7 +10,7 @@ import pytest
 
 from clcompat import rules, suites
 from clcompat.wrappers import findings
-from clcompat_reports.results_file import read_run
+from clcompat_reports.results.results_file import read_run
 
 ROOT = Path(__file__).resolve().parents[2]
 

@@ -48,6 +48,7 @@ pub struct Adapter<E> {
     pub wrapper: &'static str,
     pub version: &'static str,
     pub operations: Vec<Operation<E>>,
+    /// Operations, and forms such as "launch/task". Once it has a form, any form left out is the adapter's own gap.
     pub lacks: &'static [&'static str],
 }
 
@@ -58,7 +59,8 @@ impl<E: From<Refusal> + Into<Refusal>> Adapter<E> {
             operations.entry(name).or_default().extend(*forms);
         }
         json!({"protocol": 1, "wrapper": self.wrapper, "version": self.version,
-               "operations": operations, "lacks": self.lacks})
+               "operations": operations, "lacks": self.lacks,
+               "partial": self.lacks.iter().any(|lack| lack.contains('/'))})
     }
 
     fn carry_out(&self, line: &str, session: &Rc<Session>) -> Result<Value, Refusal> {

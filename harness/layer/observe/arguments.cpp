@@ -77,9 +77,6 @@ void write_data(Line& line, const Invocation& call, const Parameter& parameter, 
     case Kind::sources:
       line.json(joined_source(call));
       break;
-    case Kind::words:
-      with_readable<Word>(address, length, [&](auto words) { line.words(words); });
-      break;
     case Kind::properties:
       line.words(properties_at(address));
       break;
@@ -94,8 +91,11 @@ void write_data(Line& line, const Invocation& call, const Parameter& parameter, 
       line.words(std::array<Word, 2>{format.image_channel_order, format.image_channel_data_type});
       break;
     }
-    default:
+    case Kind::image_description:
       line.json(image_description(*from_word<const cl_image_desc*>(address)));
+      break;
+    default:
+      with_readable<Word>(address, length, [&](auto words) { line.words(words); });
   }
 }
 
@@ -106,11 +106,11 @@ void write_arguments(Line& line, const Invocation& call) {
   for (std::size_t at = 0; at < call.entry.parameters.size(); ++at) {
     const auto& parameter = call.entry.parameters[at];
     const Word word = call.arguments[at];
-    if (parameter.kind == Kind::status) continue;
+    if (parameter.kind == Kind::errcode) continue;
     line.raw(at == 0 ? "\"" : ",\"").raw(parameter.name).raw("\":");
     if (parameter.kind == Kind::signed_number) {
       line.number(from_word<cl_int>(word));
-    } else if (!points_to_input(parameter.kind)) {
+    } else if (!parameter.points_to_input()) {
       line.number(word);
     } else if (word == 0) {
       line.raw("null");

@@ -19,8 +19,8 @@ void tell_driver(Function function, Word event) {
 }
 
 bool is_blocking(const Invocation& call) {
-  const auto& parameters = call.entry.parameters;
-  return parameters.size() > 2 && parameters[2].name.starts_with("blocking") && call.arguments[2] != 0;
+  const int at = call.entry.index_of(Kind::blocking);
+  return at >= 0 && call.arguments[at] != 0;
 }
 
 bool receives_later(const Invocation& call) {

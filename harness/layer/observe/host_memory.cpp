@@ -7,7 +7,15 @@
 namespace clcompat::layer {
 namespace {
 
-Blocks one_row(Word address, Word size) { return address == 0 ? Blocks() : Blocks{{address, {size, 1, 1}}}; }
+Blocks one_row(Word address, Word size) {
+  return address == 0 || size == 0 ? Blocks() : Blocks{{address, {size, 1, 1}}};
+}
+
+// The parameter of this kind, where the record knows its size.
+Blocks sized(const Invocation& call, Kind kind) {
+  const int at = call.entry.index_of(kind);
+  return at < 0 ? Blocks() : one_row(call.arguments[at], call.length_of(call.entry.parameters[at]));
+}
 
 // A pitch of zero means that there are no gaps.
 Block rows(Word address, std::array<Word, 3> extent, Word row_pitch, Word slice_pitch) {
@@ -46,21 +54,14 @@ Blocks binaries(const Invocation& call) {
 
 Blocks sent_by(const Invocation& call) {
   switch (call.entry.function) {
-    case Function::clCreateBuffer:
-    case Function::clCreateBufferWithProperties:
-      return one_row(call.get("host_ptr"), call.get("size"));
-    case Function::clEnqueueWriteBuffer:
-      return one_row(call.get("ptr"), call.get("size"));
     case Function::clEnqueueWriteBufferRect:
       return rectangle(call);
     case Function::clEnqueueWriteImage:
       return pixels(call, call.get("input_row_pitch"), call.get("input_slice_pitch"));
     case Function::clCreateProgramWithBinary:
       return binaries(call);
-    case Function::clCreateProgramWithIL:
-      return one_row(call.get("il"), call.get("length"));
     default:
-      return {};
+      return sized(call, Kind::host_input);
   }
 }
 
@@ -80,8 +81,6 @@ Blocks sent_to_new_image(const Invocation& call) {
 
 Blocks received_by(const Invocation& call) {
   switch (call.entry.function) {
-    case Function::clEnqueueReadBuffer:
-      return one_row(call.get("ptr"), call.get("size"));
     case Function::clEnqueueReadBufferRect:
       return rectangle(call);
     case Function::clEnqueueReadImage:
@@ -89,7 +88,7 @@ Blocks received_by(const Invocation& call) {
     case Function::clEnqueueMapBuffer:
       return one_row((call.get("map_flags") & CL_MAP_READ) != 0 ? call.result : 0, call.get("size"));
     default:
-      return {};
+      return sized(call, Kind::host_output);
   }
 }
 

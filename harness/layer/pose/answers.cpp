@@ -36,7 +36,7 @@ Bytes lowered_number(const Answer& real, int version) {
 
 Bytes lowered_text(const Answer& real, int version) {
   auto text = real.text();
-  if (parse_version(text).value_or(0) <= version) return real.bytes();
+  if (version_in(text) <= version) return real.bytes();
   return bytes_of(text.replace(text.find_first_of("0123456789"), 3, version_text(version)));
 }
 

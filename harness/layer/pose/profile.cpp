@@ -10,9 +10,9 @@ namespace {
 
 Profile current_profile;
 
-int version_in(const nlohmann::json& value) {
+int posed_version(const nlohmann::json& value) {
   one_of(value, {"1.0", "1.1", "1.2", "2.0", "2.1", "2.2", "3.0"});
-  return parse_version(value).value_or(any_version);
+  return version_in(value);
 }
 
 Word size_in(const nlohmann::json& value) {
@@ -29,9 +29,9 @@ std::size_t feature_in(const nlohmann::json& value) {
 
 void read_key(Profile& posed, const std::string& key, const nlohmann::json& value) {
   if (key == "platform_version") {
-    posed.platform_version = version_in(value);
+    posed.platform_version = posed_version(value);
   } else if (key == "device_version") {
-    posed.device_version = version_in(value);
+    posed.device_version = posed_version(value);
   } else if (key == "device_type") {
     posed.gpu = one_of(value, {"gpu"}) == 0;
   } else if (key == "max_work_group_size") {

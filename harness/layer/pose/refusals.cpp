@@ -5,6 +5,7 @@
 #include "layer/driver.hpp"
 #include "layer/pose/pose.hpp"
 #include "layer/pose/profile.hpp"
+#include "opencl/queries.hpp"
 
 namespace clcompat::layer {
 namespace {
@@ -15,15 +16,8 @@ int first_version_of_query(Word code) {
   // Older devices answer this one through cl_khr_fp64.
   if (code == CL_DEVICE_DOUBLE_FP_CONFIG) return 100;
   if (code == CL_PROGRAM_IL) return 210;
-  static constexpr std::pair<Word, int> queries[] = {
-#define QUERY(function, name, type, since) {name, since},
-#include "opencl/queries.def"
-#undef QUERY
-  };
-  for (const auto& [query, since] : queries) {
-    if (query == code) return since;
-  }
-  return 100;
+  const auto* query = find_query(code);
+  return query == nullptr ? 100 : query->since;
 }
 
 cl_int refusal_of_query(const Invocation& call) {
@@ -52,10 +46,7 @@ bool is_newer_image(const cl_image_desc* image) {
 }
 
 bool is_newer_option(const std::string& option) {
-  if (option.starts_with("-cl-std=CL")) {
-    const auto version = parse_version(option);
-    return version && profile().lacks_language(*version);
-  }
+  if (option.starts_with("-cl-std=CL")) return profile().lacks_language(version_in(option));
   static constexpr std::pair<std::string_view, int> options[] = {{"-cl-kernel-arg-info", 120},
                                                                  {"-cl-fp32-correctly-rounded-divide-sqrt", 120},
                                                                  {"-cl-uniform-work-group-size", 200},

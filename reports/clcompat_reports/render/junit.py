@@ -9,10 +9,10 @@ from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache
 from typing import Literal, NamedTuple
 
-from clcompat_reports.gate import Judgement
-from clcompat_reports.model import Lack, Result
+from clcompat_reports.gate.judgement import Judgement
 from clcompat_reports.render import wording
 from clcompat_reports.render.templates import template
+from clcompat_reports.results.model import Lack, Result
 from clcompat_reports.text import one_line, printable
 
 

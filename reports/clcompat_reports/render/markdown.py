@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Final
 
-from clcompat_reports.changes import TITLES, Comparison
-from clcompat_reports.gate import Finding, Judgement
+from clcompat_reports.gate.changes import TITLES, Comparison
+from clcompat_reports.gate.judgement import Finding, Judgement
 from clcompat_reports.render import wording
 from clcompat_reports.render.matrix import tally_cells
 from clcompat_reports.text import one_line

@@ -3,8 +3,8 @@
 from collections import Counter
 from dataclasses import dataclass, field
 
-from clcompat_reports.gate import Finding, Judgement
-from clcompat_reports.model import FAILURES, CellKey
+from clcompat_reports.gate.judgement import Finding, Judgement
+from clcompat_reports.results.model import FAILURES, CellKey
 from clcompat_reports.text import count
 
 

@@ -6,13 +6,13 @@ from urllib.parse import urlencode
 
 from markupsafe import Markup
 
-from clcompat_reports.changes import TITLES, Comparison
-from clcompat_reports.gate import Judgement
-from clcompat_reports.model import Run
+from clcompat_reports.gate.changes import TITLES, Comparison
+from clcompat_reports.gate.judgement import Judgement
 from clcompat_reports.render import wording
 from clcompat_reports.render.matrix import tally_cells
 from clcompat_reports.render.page_data import page_data, web_link
 from clcompat_reports.render.templates import asset, template
+from clcompat_reports.results.model import Run
 from clcompat_reports.text import printable, shorten, some
 
 LISTED: Final = 400  # Findings, and changes of each kind. The tree of tests still reaches all of them.

@@ -3,12 +3,12 @@
 from collections import defaultdict
 from typing import Final, Generic, TypeVar
 
-from clcompat_reports.changes import Comparison
-from clcompat_reports.gate import Finding, Judgement
-from clcompat_reports.model import Result, ResultKey
+from clcompat_reports.gate.changes import Comparison
+from clcompat_reports.gate.judgement import Finding, Judgement
+from clcompat_reports.gate.verdicts import Judge
 from clcompat_reports.render import wording
+from clcompat_reports.results.model import Result, ResultKey
 from clcompat_reports.text import printable, shorten
-from clcompat_reports.verdicts import Judge
 
 TEXT_BUDGET: Final = 5_000_000
 _REASONS: Final = 2000  # A flood of findings must leave some of the budget to their messages.

@@ -8,8 +8,8 @@ from typing import Final
 from rich.console import Console
 from rich.text import Text
 
-from clcompat_reports.changes import TITLES, Comparison
-from clcompat_reports.gate import Finding, Judgement
+from clcompat_reports.gate.changes import TITLES, Comparison
+from clcompat_reports.gate.judgement import Finding, Judgement
 from clcompat_reports.render import wording
 from clcompat_reports.text import count, one_line, printable, some
 

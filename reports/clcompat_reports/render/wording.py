@@ -2,10 +2,10 @@
 
 from typing import Final
 
-from clcompat_reports.gate import Finding, Judgement
-from clcompat_reports.model import Run
+from clcompat_reports.gate.judgement import Finding, Judgement
+from clcompat_reports.gate.verdicts import Verdict
+from clcompat_reports.results.model import Run
 from clcompat_reports.text import count, one_line, some
-from clcompat_reports.verdicts import Verdict
 
 LABELS: Final[dict[Verdict, str]] = {
     "error": "clcompat error",

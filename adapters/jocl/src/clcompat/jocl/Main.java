@@ -17,7 +17,15 @@ import org.json.JSONObject;
 /** The JOCL adapter: answers the suite's requests until they end. */
 public final class Main {
     private static final List<String> LACKS = List.of("clone_kernel", "compile_header", "create_built_program",
-        "create_program_with_il", "host_timer", "reduce", "scan", "sort", "svm_migrate", "transpose");
+        "create_program_with_il", "host_timer", "reduce", "scan", "sort", "svm_migrate", "transpose",
+        "list_devices/all_platforms", "create_queue/default_device", "release/explicit", "duplicate/assign",
+        "duplicate/move", "duplicate/raw", "same_object/negated", "get_info/named", "create_buffer/typed",
+        "create_buffer/with_properties", "create_sub_buffer/slice", "create_sub_buffer/slice_from_end",
+        "create_sub_buffer/typed", "write_buffer/range", "read_buffer/range", "copy_buffer/whole",
+        "copy_buffer/shorter", "fill_buffer/range", "map_buffer/typed", "build_program/list",
+        "build_program/mixed_list", "build_program/wrong_type", "build_program/uncached", "compile_program/list",
+        "link_program/pair", "create_kernel/member", "launch/functor", "launch/in_groups", "launch/one_dimension",
+        "wait/each", "wait/copied_list", "svm_alloc/mapped");
 
     private Main() { }
 
@@ -40,7 +48,7 @@ public final class Main {
         try (var requests = Files.newBufferedReader(Path.of(System.getenv("CLCOMPAT_REQUESTS")));
              var replies = new PrintStream(System.getenv("CLCOMPAT_REPLIES"), StandardCharsets.UTF_8)) {
             replies.println(new JSONObject(Map.of("protocol", 1, "wrapper", "jocl", "version", version(),
-                "operations", operations.forms(), "lacks", LACKS)));
+                "operations", operations.forms(), "lacks", LACKS, "partial", true)));
             for (var line = requests.readLine(); line != null; line = requests.readLine()) {
                 var reply = answer(operations, session, line);
                 var warnings = session.guards.settle();

@@ -1,0 +1,32 @@
+// The fixed list of tests: every case, multiplied by its points, profiles and forms.
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "api/traits.hpp"
+#include "session/session.hpp"
+
+namespace clcompat {
+
+struct Test {
+  std::string group;  // SubBuffers
+  std::string name;   // WriteShowsThroughParent/slice
+  Traits traits;
+  std::optional<std::string> profile;
+  std::string form;
+  std::optional<std::string> counterpart;
+  std::function<void()> body;
+  const char* file;
+  int line;
+
+  [[nodiscard]] std::string id() const { return group + "." + name; }
+  [[nodiscard]] Json describe() const;
+};
+
+// By suite, and within it by profile, so that few adapters are started.
+const std::vector<Test>& all_tests();
+
+}  // namespace clcompat

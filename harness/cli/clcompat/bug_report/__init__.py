@@ -1,0 +1,1 @@
+"""Text that a user posts, for `repro` and `check` alike."""

@@ -1,0 +1,50 @@
+"""Test wrappers on devices, and write results.json, junit.xml, report.html and summary.md."""
+
+import argparse
+import os
+from pathlib import Path
+
+from clcompat import options
+from clcompat_reports.options import add_gate_arguments, path
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--wrapper",
+        action="append",
+        default=[],
+        metavar="NAME",
+        help="only this wrapper and the control; may be repeated, and may be a glob such as '*' for all",
+    )
+    parser.add_argument(
+        "--device",
+        action="append",
+        default=[],
+        metavar="TEXT",
+        help="only the device with this id, or those whose names hold this text; may be repeated",
+    )
+    parser.add_argument(
+        "--out", type=path, default=Path("clcompat-out"), metavar="DIR", help="where to write (default: %(default)s)"
+    )
+    parser.add_argument(
+        "--jobs",
+        "-j",
+        type=options.count,
+        default=len(os.sched_getaffinity(0)),
+        metavar="N",
+        help="how many adapters run at once (default: one for each core)",
+    )
+    parser.add_argument("--shard", type=options.shard, metavar="I/N", help="run part I of N, counted from 1")
+    parser.add_argument("--shuffle", type=int, metavar="SEED", help="run the tests in an order drawn from this number")
+    parser.add_argument("--no-rerun", dest="rerun", action="store_false", help="do not run unexpected results again")
+    options.add_timeout(parser)
+    options.add_configuration(parser)
+    options.add_test_selection(parser)
+    add_gate_arguments(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    from clcompat.running import session
+    from clcompat.running.settings import RunSettings
+
+    return session.run(options.typed(RunSettings, args))

@@ -1,0 +1,58 @@
+"""Finds the devices of all drivers, and chooses among them."""
+
+from clcompat import processes
+from clcompat.configuration import Configuration
+from clcompat.devices import drivers
+from clcompat.devices.device import Device
+from clcompat.devices.inspection import inspect
+from clcompat.options import DEFAULT_TIMEOUT
+from clcompat_reports.errors import UserError
+from clcompat_reports.names import unknown_name
+from clcompat_reports.results.model import Problem
+from clcompat_reports.text import one_line
+
+NO_DRIVER = "no driver is installed or configured; PoCL (pocl-opencl-icd on Debian) runs on any CPU"
+
+
+def discover(found: list[drivers.Driver], timeout: float) -> tuple[list[Device], list[Problem]]:
+    devices, problems = [], []
+    inspected = processes.in_parallel(lambda driver: inspect(driver, timeout), found)
+    for driver, (own, faults) in zip(found, inspected, strict=True):
+        devices += own
+        problems += [Problem(driver.name, one_line(fault, 500), driver.configured and not own) for fault in faults]
+    return devices, problems
+
+
+def choose(
+    configuration: Configuration, texts: list[str], timeout: float = DEFAULT_TIMEOUT
+) -> tuple[list[Device], list[Problem]]:
+    """The devices that the `--device` texts match, at least one. Without texts: all, and the drivers that have none."""
+    found = drivers.find(configuration)
+    if texts and set(texts) <= {driver.name for driver in found}:
+        found = [driver for driver in found if driver.name in texts]
+    devices, problems = discover(found, timeout)
+    if not devices:
+        raise no_device(problems)
+    if not texts:
+        return devices, problems
+    chosen = {device.id for text in texts for device in _matching(devices, problems, text)}
+    return [device for device in devices if device.id in chosen], []
+
+
+def no_device(problems: list[Problem]) -> UserError:
+    reasons = ". ".join(f"{problem.subject}: {problem.message}" for problem in problems)
+    return UserError(f"no OpenCL device: {reasons or NO_DRIVER}")
+
+
+def _matching(devices: list[Device], problems: list[Problem], text: str) -> list[Device]:
+    """The device with this id, or else the driver's of this name, or else all whose names hold the text."""
+    wanted = text.lower()
+    exact = [device for device in devices if device.id.lower() == wanted]
+    exact = exact or [device for device in devices if device.driver.name.lower() == wanted]
+    if exact:
+        return exact
+    if own := [problem for problem in problems if problem.subject.lower() == wanted]:
+        raise no_device(own)
+    if partly := [device for device in devices if wanted in f"{device.id}\n{device.name}\n{device.platform}".lower()]:
+        return partly
+    raise unknown_name("device", text, [device.id for device in devices])

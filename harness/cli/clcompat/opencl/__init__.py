@@ -1,0 +1,1 @@
+"""What calls mean: functions, constants, versions, objects and their references."""

@@ -1,0 +1,134 @@
+"""A reproducer's files and commands, and building and running it."""
+
+import os
+import shlex
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from sys import executable
+
+from clcompat import home, processes
+from clcompat.bug_report.privacy import redact_paths
+from clcompat.repro import in_c, injections
+from clcompat.repro.compilers import compiler
+from clcompat.repro.layout import commented
+from clcompat.repro.phrasebook import Phrasebook
+from clcompat.repro.writing import Plan, Writer
+from clcompat.steps import claims
+from clcompat.steps.replay import Setting
+from clcompat.wrappers.wrapper import Wrapper
+from clcompat_reports.text import printable, shorten
+
+BUILD_SECONDS = 300
+# Beyond the limit for one operation, for the driver to start and for the steps before.
+SPARE_SECONDS = 60
+MOST_LINES = 12
+
+
+@dataclass(frozen=True)
+class Outcome:
+    # None if the program did not get as far as the step in question.
+    shows_fault: bool | None
+    summary: str
+    output: str
+
+
+class Program:
+    """Raises Inexpressible."""
+
+    def __init__(self, plan: Plan, wrapper: Wrapper, book: Phrasebook, setting: Setting) -> None:
+        # A program that does just what the adapter does makes the calls that it made.
+        counts = injections.recorded_counts(plan.steps)
+        if wrapper.manifest.control:
+            counts = in_c.calls_written(Writer(plan, wrapper, book))
+            plan = in_c.restated(plan, counts)
+        writer = Writer(plan, wrapper, book)
+        self.plan, self.wrapper, self.setting, self.language = plan, wrapper, setting, writer.language
+        self._texts = writer.files()
+        self.file = next(iter(self._texts))
+        self._build, self._run = writer.command("build"), writer.command("run")
+        self._injections = injections.for_program(plan.steps, counts, plan.claim.step)
+        self._injections_file = f"inject-{self.language.name}.json"
+
+    @property
+    def commands(self) -> str:
+        """With all that the user's shell needs in order to find the same driver and wrapper."""
+        driver = self.setting.device.driver
+        variables = {"OCL_ICD_VENDORS": driver.library} | driver.variables | self.setting.variables
+        needed = {} if self.plan.only_compiles else variables | self.wrapper.user_environment
+        return f"{_spelled({}, self._build)}\n{_spelled(needed, self._words(['clcompat']))}".strip()
+
+    def _words(self, clcompat: list[str]) -> list[str]:
+        layer = ["--profile", self.setting.profile] if self.setting.profile else []
+        layer += ["--inject", self._injections_file] if self._injections else []
+        fail_on = self.plan.claim.fail_on if isinstance(self.plan.claim, claims.OfCalls) else "program"
+        if self.plan.only_compiles or (fail_on == "program" and not layer):
+            return self._run
+        return [*clcompat, "check", *layer, "--fail-on", fail_on, "--", *self._run]
+
+    def files(self, title: str) -> dict[str, bytes]:
+        by_check = isinstance(self.plan.claim, claims.OfCalls)
+        verdict = "Only the OpenCL calls show the fault, so it is `clcompat check` that exits" if by_check else "Exits"
+        ending = f"{verdict} 1 when the fault shows and 0 when it does not"
+        ending += "." if self.plan.only_compiles else ". 2 means that another step failed."
+        commands = [f"  {printable(line)}" for line in self.commands.splitlines()]
+        header = commented([title, ending, "", *commands], self.language.comment)
+        files = {name: (header * (name == self.file) + text).encode() for name, text in self._texts.items()}
+        return files | ({self._injections_file: injections.as_file(self._injections)} if self._injections else {})
+
+    def build_and_run(self, folder: Path) -> Outcome:
+        if self._build:
+            status, errors = processes.run(
+                [*compiler(self._build[0]), *self._build[1:]], os.environ, BUILD_SECONDS, folder
+            )
+            if status != 0:
+                return Outcome(None, "did not build", _first_lines(_compiler_errors(errors)))
+        inherited = self.setting.device.environment() | self.setting.variables
+        with processes.apart(inherited, self.wrapper.environment) as environment:
+            environment["POCL_CACHE_DIR"] = str(home.cache() / "pocl")  # For speed, as in a run.
+            # A clcompat that was started through a relative path must be found from the new folder too.
+            if paths := environment.get("PYTHONPATH"):
+                environment["PYTHONPATH"] = os.pathsep.join(map(os.path.abspath, paths.split(os.pathsep)))
+            first, *rest = self._words([executable, "-m", "clcompat"])
+            errors_file = Path(environment["TMPDIR"], "errors")
+            words = ["sh", "-c", 'exec "$@" 2>"$0"', str(errors_file), *compiler(first), *rest]
+            status, output = processes.run(words, environment, self.setting.timeout + SPARE_SECONDS, folder)
+            return self._judged(status, output, errors_file.read_text(errors="replace"))
+
+    def _judged(self, status: int, output: str, errors: str) -> Outcome:
+        if self.plan.only_compiles:
+            output = _compiler_errors(errors)
+        # Exit status 1 from an interpreter that cannot even start the program is no verdict.
+        reached_step = "expected: " in output or self.plan.only_compiles
+        if status not in (0, 1) or not reached_step:
+            return Outcome(
+                None, f"gives no verdict: it {processes.describe_exit(status)}", _first_lines(output + errors)
+            )
+        if isinstance(self.plan.claim, claims.OfCalls) and status == 1:
+            output += _problems_in(errors)
+        summary = "shows the fault (exit 1)" if status else "does not show the fault (exit 0)"
+        return Outcome(status == 1, summary, _first_lines(output))
+
+
+def _spelled(variables: Mapping[str, str], words: Sequence[str]) -> str:
+    """As a shell command, with the home folder as $HOME."""
+
+    def quoted(word: str) -> str:
+        parts = redact_paths(word, "\0").split("\0")
+        return '"$HOME"'.join(shlex.quote(part) if part or len(parts) == 1 else "" for part in parts)
+
+    return " ".join([*(f"{name}={quoted(value)}" for name, value in variables.items()), *map(quoted, words)])
+
+
+def _compiler_errors(messages: str) -> str:
+    return "\n".join(line for line in messages.splitlines() if "error" in line) or messages
+
+
+def _problems_in(explanation: str) -> str:
+    """The last problem that `clcompat check` names, without its remedy. Any earlier one is an injected failure."""
+    return "".join(f"Problem: {text.partition('  Remedy:')[0]}" for text in explanation.split("\nProblem: ")[1:][-1:])
+
+
+def _first_lines(text: str) -> str:
+    lines = [shorten(line.rstrip(), 400) for line in printable(text).splitlines() if line.strip()]
+    return "\n".join(lines[:MOST_LINES] + ["..."] * (len(lines) > MOST_LINES))

@@ -1,0 +1,20 @@
+"""The rules that tests cite."""
+
+import msgspec
+
+from clcompat import home
+from clcompat_reports import toml_file
+from clcompat_reports.results import model
+
+
+class Rule(model.Rule):
+    unreachable: str = ""
+
+
+class RulesFile(msgspec.Struct):
+    format: int
+    rules: dict[str, Rule]
+
+
+def load() -> dict[str, Rule]:
+    return toml_file.read(home.spec() / "rules.toml", RulesFile, "list of rules").rules

@@ -1,0 +1,93 @@
+"""Which tests a run holds, and in which order."""
+
+import fnmatch
+import random
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from clcompat_reports.errors import UserError
+from clcompat_reports.names import unknown_name
+from clcompat_reports.results.model import Test, case_of
+from clcompat_reports.text import count
+
+
+@dataclass(frozen=True)
+class Choice:
+    """The options of `options.add_test_selection`."""
+
+    suite: Sequence[str] = ()
+    filter: Sequence[str] = ()
+    scenario: Sequence[str] = ()
+
+
+def select(tests: list[Test], choice: Choice) -> list[Test]:
+    for kind, names, known in (
+        ("suite", choice.suite, dict.fromkeys(test.suite for test in tests)),
+        ("scenario", choice.scenario, dict.fromkeys(test.scenario for test in tests if test.scenario)),
+    ):
+        for name in names:
+            if name not in known:
+                raise unknown_name(kind, name, known)
+    filtered: set[str] = set()
+    for pattern in choice.filter:
+        filtered |= _matching(tests, pattern)
+    chosen = [
+        test
+        for test in tests
+        if (not choice.suite or test.suite in choice.suite)
+        and (not choice.scenario or test.scenario in choice.scenario)
+        and (not choice.filter or test.id in filtered)
+    ]
+    if not chosen:
+        raise UserError("no test matches all of --suite, --filter and --scenario together")
+    return chosen
+
+
+def _matching(tests: list[Test], pattern: str) -> set[str]:
+    cases = dict.fromkeys(case_of(test.id) for test in tests)
+    whole = set(fnmatch.filter(cases, pattern))
+    found = {test.id for test in tests if case_of(test.id) in whole or fnmatch.fnmatchcase(test.id, pattern)}
+    if not found:
+        points = [test.id for test in tests if case_of(test.id) == case_of(pattern)]
+        raise UserError(f"the filter matches nothing: {unknown_name('test', pattern, points or cases)}")
+    return found
+
+
+def with_counterparts(chosen: list[Test], tests: list[Test]) -> list[Test]:
+    """What the control must run so that every failure among `chosen` can be blamed."""
+    needed = {test.id for test in chosen} | {test.counterpart for test in chosen}
+    return [test for test in tests if test.id in needed]
+
+
+def _group(test: Test) -> str:
+    """Tests of one group share a shard."""
+    return case_of(test.counterpart or test.id)
+
+
+def filled_shard(tests: list[Test], index: int, total: int) -> tuple[int, int]:
+    """The same shard, counted among those that `tests` can fill, so that a merge misses no empty one."""
+    most = len(set(map(_group, tests)))
+    if index > most:
+        raise UserError(f"shard {index}/{total} would be empty: the chosen tests fill only {count(most, 'shard')}")
+    return index, min(total, most)
+
+
+def shard(tests: list[Test], index: int, total: int) -> list[Test]:
+    """Shard `index` (from 1). Shards are of like size, and a test stays with its counterpart."""
+    sizes = Counter(map(_group, tests))
+    loads = [0] * min(total, len(sizes))
+    mine = set()
+    for name, size in sorted(sizes.items(), key=lambda item: (-item[1], item[0])):
+        lightest = loads.index(min(loads))
+        loads[lightest] += size
+        if lightest == index - 1:
+            mine.add(name)
+    return [test for test in tests if _group(test) in mine]
+
+
+def running_order(tests: list[Test], seed: int | None) -> list[str]:
+    """Each profile needs an adapter process of its own, so unless shuffled, tests of one profile stay together."""
+    if seed is None:
+        return [test.id for test in sorted(tests, key=lambda test: test.profile or "")]
+    return random.Random(seed).sample([test.id for test in tests], len(tests))

@@ -1,0 +1,1 @@
+"""A sequence of operations: recording, replaying and shrinking it."""

@@ -1,0 +1,116 @@
+"""The suites binary: listing its tests, and running some of them on one wrapper and device."""
+
+import contextlib
+import os
+import subprocess
+import tempfile
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from clcompat import home, processes
+from clcompat.adapter import starting
+from clcompat.devices.device import Device
+from clcompat.options import DEFAULT_TIMEOUT
+from clcompat.wrappers.wrapper import Wrapper
+from clcompat_reports.errors import UserError
+from clcompat_reports.results.model import Test
+
+Event = dict[str, Any]
+
+BINARY = "clcompat-suites"
+# The binary times each operation itself. This many time limits in silence mean that it is stuck too.
+SILENT_TIMEOUTS = 10
+SECONDS_TO_EXIT = 5
+
+
+class SuitesError(Exception):
+    """The binary itself failed. The text follows "the suites binary"."""
+
+
+def list_tests() -> list[Test]:
+    listing = subprocess.run([home.built(BINARY), "--list"], capture_output=True, check=False)
+    if listing.returncode != 0:
+        said = " ".join(listing.stderr.decode(errors="replace").split())
+        raise UserError(f"{BINARY} --list {processes.describe_exit(listing.returncode)}: {said}")
+    lines = msgspec.json.Decoder(dict[str, Any]).decode_lines(listing.stdout)
+    return msgspec.convert([line | {"id": line["test"]} for line in lines], list[Test])
+
+
+class SuitesProcess:
+    """A context manager that runs `tests` in order. Leaving it early ends the binary and its adapters."""
+
+    def __init__(
+        self,
+        wrapper: Wrapper,
+        device: Device,
+        tests: Sequence[str],
+        timeout: float = DEFAULT_TIMEOUT,
+        flags: Sequence[str] = (),
+    ) -> None:
+        self._tests = tests
+        self._longest_silence = SILENT_TIMEOUTS * max(timeout, 1)
+        self._environment = device.environment() | {"CLCOMPAT_CACHE": str(home.cache())}
+        self._command = [
+            str(home.built(BINARY)),
+            *starting(wrapper.command, wrapper.environment, self._environment, timeout),
+            *(f"--twin-env={name}={value}" for name, value in device.twin_variables().items()),
+            f"--platform={device.platform}",
+            f"--device={device.name}",
+            f"--device-index={device.index}",
+            *flags,
+        ]
+
+    def __enter__(self) -> "SuitesProcess":
+        with contextlib.ExitStack() as stack:
+            # The binary's scratch folders lie in ours, so they go however it ends.
+            scratch = stack.enter_context(tempfile.TemporaryDirectory(prefix="clcompat-", ignore_cleanup_errors=True))
+            cases = Path(scratch, "cases")
+            cases.write_text("".join(f"{test}\n" for test in self._tests))
+            self._output = stack.enter_context(tempfile.TemporaryFile())
+            ours, theirs = os.pipe()
+            self._lines = stack.enter_context(contextlib.closing(processes.LineReader(ours)))
+            command = [*self._command, f"--cases={cases}", f"--results=/dev/fd/{theirs}"]
+            # GTEST_FILTER, GTEST_REPEAT and the like would change what runs.
+            environment = {name: value for name, value in self._environment.items() if not name.startswith("GTEST_")}
+            try:
+                self._process = processes.spawn(command, environment | {"TMPDIR": scratch}, self._output, [theirs])
+            finally:
+                os.close(theirs)
+            stack.callback(processes.end, self._process, SECONDS_TO_EXIT)
+            stack.callback(self.stop)
+            self._cleanup = stack.pop_all()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._cleanup.close()
+
+    def stop(self) -> None:
+        """Any thread may call this. `events` then ends soon, perhaps with a SuitesError."""
+        self._process.terminate()
+
+    def events(self) -> Iterator[Event]:
+        """Yields each event as it happens, up to the last test's result or an `unavailable`."""
+        awaited = set(self._tests)
+        while awaited:
+            event = self._next_event()
+            if event.get("event") == "result":
+                awaited.discard(event.get("test", ""))
+            yield event
+            if event.get("event") == "unavailable":
+                return
+
+    def _next_event(self) -> Event:
+        try:
+            line = self._lines.read(self._longest_silence)
+            if line is not None:
+                return msgspec.json.decode(line.decode(errors="replace"), type=Event)
+        except TimeoutError:
+            raise SuitesError(f"was silent for {self._longest_silence:g} s") from None
+        except (ValueError, msgspec.DecodeError) as error:
+            raise SuitesError(f"wrote a broken event: {error}") from None
+        ending = processes.describe_exit(processes.end(self._process, SECONDS_TO_EXIT))
+        said = processes.last_line(self._output)
+        raise SuitesError(ending + (f": {said}" if said else ""))

@@ -1,0 +1,1 @@
+"""Whether what a run found was expected."""

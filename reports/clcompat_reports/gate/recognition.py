@@ -1,0 +1,115 @@
+"""Finds the record that knows a symptom."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from clcompat_reports.gate.scopes import Scopes
+from clcompat_reports.results.model import Result, Run
+from clcompat_reports.results.policy import FindingRecord, Sighting
+from clcompat_reports.results.symptom import ENDINGS, MATCHED, Symptom
+
+
+class Match(NamedTuple):
+    record: FindingRecord
+    same_versions: bool  # It was seen with these very versions.
+    fixed_in: str  # The release, this one or an earlier, that is recorded as free of it.
+    absent: bool  # This test is recorded as not showing it here.
+
+
+def version_key(version: str) -> tuple[int, ...]:
+    numbers = re.match(r"\D*(\d+(?:\.\d+)*)", version)
+    return tuple(map(int, numbers[1].split("."))) if numbers else ()
+
+
+def fits(pattern: str, text: str) -> bool:
+    """Only `*` is special, since symptoms are full of brackets."""
+    first, *rest = pattern.split("*")
+    if not rest or not text.startswith(first):
+        return pattern == text
+    at = len(first)
+    for part in rest[:-1]:
+        if (at := text.find(part, at)) < 0:
+            return False
+        at += len(part)
+    return text[at:].endswith(rest[-1])
+
+
+def describes(sighting: Sighting, symptom: Symptom) -> bool:
+    return sighting.kind == symptom.kind and all(
+        any(fits(pattern, getattr(symptom, name)) for pattern in getattr(sighting, name) or [""]) for name in MATCHED
+    )
+
+
+def _has(labels: list[str], name: str) -> bool:
+    return any(label.partition(" ")[0].lower() == name.lower() for label in labels)
+
+
+def _seen_with(labels: list[str], name: str, version: str) -> bool:
+    return any(label.lower() in (name.lower(), f"{name} {version}".lower()) for label in labels)
+
+
+class Recogniser:
+    def __init__(self, run: Run, records: Iterable[FindingRecord], scopes: Scopes) -> None:
+        self._scopes = scopes
+        self._adapters = {wrapper.id: wrapper.adapter for wrapper in run.wrappers}
+        self._versions = run.versions()
+        self._devices = {device.id: device for device in run.devices}
+        self._counterparts = {test.id: test.counterpart for test in run.tests}
+        self._sightings: dict[str, list[tuple[FindingRecord, Sighting]]] = defaultdict(list)
+        for record in records:
+            for sighting in record.shows:
+                for test in scopes.tests(sighting.tests):
+                    self._sightings[test].append((record, sighting))
+
+    def matches(self, result: Result, symptom: Symptom | None) -> Iterator[Match]:
+        """`symptom` is None for a failure of format 1, of which only the outcome is known."""
+        candidates = self._sightings.get(result.test, [])
+        if result.blame == "driver" and (counterpart := self._counterparts[result.test]) not in (None, result.test):
+            of_control = self._sightings.get(counterpart or "", [])
+            candidates = candidates + [pair for pair in of_control if pair[0].blame == "driver"]
+        for record, sighting in candidates:
+            if record.ends_anyhow and (symptom.kind if symptom else result.outcome) in ENDINGS:
+                shows = True
+            elif symptom:
+                shows = describes(sighting, symptom)
+            else:
+                shows = result.outcome == (sighting.kind if sighting.kind in ENDINGS else "fail")
+            if shows and self._concerns(record, result):
+                yield self._match(record, result)
+
+    def expected_in(self, result: Result) -> list[FindingRecord]:
+        """The findings that this result should show, going by their records."""
+        records = {record.id: record for record, _ in self._sightings.get(result.test, ())}
+        adapter = self._adapters[result.wrapper]
+        return [
+            record
+            for record in records.values()
+            if _has(record.adapters, adapter) and self._concerns(record, result)
+            if not (match := self._match(record, result)).absent and not match.fixed_in
+        ]
+
+    def _concerns(self, record: FindingRecord, result: Result) -> bool:
+        through_it = _has(record.adapters, self._adapters[result.wrapper])
+        if record.blame == "wrapper":
+            return through_it
+        # A driver's finding must not hide a wrapper's fault that looks like it.
+        return _has(record.drivers, self._devices[result.device].driver) and (through_it or result.blame == "driver")
+
+    def _match(self, record: FindingRecord, result: Result) -> Match:
+        device = self._devices[result.device]
+        driver = device.driver, device.driver_version
+        same_driver = not record.drivers or _seen_with(record.drivers, *driver)
+        if record.blame == "driver":
+            (name, version), same_holder = driver, same_driver
+        else:
+            name, version = self._adapters[result.wrapper], self._versions[result.wrapper, result.device]
+            same_holder = _seen_with(record.adapters, name, version)
+        fixes = (
+            label
+            for label in record.fixed_in
+            if _has([label], name) and version_key(label.partition(" ")[2]) <= version_key(version)
+        )
+        fixed_in = "" if same_holder else next(fixes, "")
+        return Match(record, same_holder and same_driver, fixed_in, self._scopes.holds(record.absent, result))

@@ -1,0 +1,137 @@
+"""The launcher and ci/setup-drivers, in a copy of the checkout, with stand-ins for apt, sudo, CMake and micromamba."""
+
+import os
+import shutil
+import subprocess
+import sys
+import tomllib
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import pytest
+from cli_support import ROOT, assert_refused
+
+from clcompat.__main__ import command_files
+
+on_debian_12 = pytest.mark.skipif(
+    "Debian GNU/Linux 12" not in Path("/etc/os-release").read_text(), reason="only Debian 12 gets packages installed"
+)
+
+STAND_INS = {
+    "python3": f'exec "{sys.executable}" "$@"',
+    "id": "echo 1000",
+    "sudo": 'echo sudo >> "$LOG"; exec "$@"',
+    "apt-get": 'echo "apt-get $*" >> "$LOG"; printf "%s\\n" "$@" >> "$LOG.packages"',
+    "dpkg-query": 'sed "s/$/ installed/" "$LOG.packages"',
+    "cmake": """echo "cmake $1" >> "$LOG"; [ -z "$CMAKE_FAILS" ] || exit 1
+        if [ "$1" = --build ]; then sleep 0.3; mkdir -p "$2/home"; cp /bin/true "$2/home/clcompat-suites"; fi""",
+    "micromamba": 'echo "micromamba $*" >> "$LOG"; mkdir -p "$5"',
+}
+
+
+@pytest.fixture
+def checkout(tmp_path):
+    folder = tmp_path / "a checkout"
+    for name in ("ci", "cmake", "harness/cli", "reports", "adapters/c", "adapters/pyopencl"):
+        shutil.copytree(ROOT / name, folder / name)
+    for name in ("clcompat", "CMakeLists.txt", "pyproject.toml"):
+        shutil.copy(ROOT / name, folder)
+    (folder / "suites").mkdir()
+    return folder
+
+
+@pytest.fixture
+def launch(checkout, tmp_path):
+    (tools := tmp_path / "tools").mkdir()
+    for name, script in STAND_INS.items():
+        (tools / name).write_text(f"#!/bin/sh\n{script}\n")
+        (tools / name).chmod(0o755)
+    log = tmp_path / "log"
+    log.write_text("")
+    (tmp_path / "log.packages").write_text("cmake\ng++\n")
+    inherited = {name: value for name, value in os.environ.items() if not name.startswith("CLCOMPAT_")}
+
+    def launch(*words, script="clcompat", **variables):
+        before = log.read_text()
+        environment = inherited | {"PATH": f"{tools}:/usr/bin:/bin", "LOG": str(log)} | variables
+        done = subprocess.run(
+            [checkout / script, *words], cwd=tmp_path, env=environment, capture_output=True, text=True
+        )
+        done.log = log.read_text().removeprefix(before).splitlines()
+        return done
+
+    return launch
+
+
+@pytest.mark.parametrize("words", [["--help"], ["run", "--help"], ["rnu"], []])
+def test_help_installs_and_builds_nothing(launch, checkout, words):
+    done = launch(*words)
+    assert (done.returncode, done.log) == (0 if "--help" in words else 2, [])
+    assert "clcompat" in done.stdout + done.stderr
+    assert not (checkout / "build").exists()
+
+
+@pytest.mark.parametrize("command", command_files())
+def test_help_needs_only_the_standard_library(command):
+    environment = {"PYTHONPATH": f"{ROOT / 'harness' / 'driver'}:{ROOT / 'reports'}"}
+    shown = subprocess.check_output(
+        [sys.executable, "-SP", "-m", "clcompat", command, "-h"], env=environment, text=True
+    )
+    assert shown.startswith(f"usage: clcompat {command}")
+
+
+@on_debian_12
+def test_what_is_missing_is_installed_once_and_said(launch):
+    first = launch("wrappers")
+    installed = " ".join(line for line in first.log if " install " in line).split()
+    assert first.returncode == 0, first.stderr
+    assert first.log[0] == "sudo"
+    assert {"pocl-opencl-icd", "python3-pyopencl", "libgmock-dev"} <= set(installed)
+    assert "cmake" not in installed
+    assert "installing Debian packages: " in first.stderr
+    assert first.stdout.startswith("NAME")
+
+    second = launch("wrappers")
+    assert (second.log, second.stderr) == ([], "")
+
+
+def test_elsewhere_it_lists_what_to_install(launch):
+    done = launch("wrappers", CLCOMPAT_NO_INSTALL="1", CMAKE_FAILS="1")
+    assert (done.returncode, done.log) == (2, ["cmake -S"])
+    assert "install these packages, or what your system calls them: libfmt-dev " in done.stderr
+
+
+def test_it_builds_once_however_many_start_and_again_after_a_change(launch, checkout, tmp_path):
+    def start(_=None):
+        return launch("wrappers", CLCOMPAT_NO_INSTALL="1")
+
+    with ThreadPoolExecutor() as pool:
+        assert [done.returncode for done in pool.map(start, range(3))] == [0, 0, 0]
+    assert (tmp_path / "log").read_text().splitlines() == ["cmake -S", "cmake --build"]
+    assert not (checkout / "build" / "venv").exists()
+    (checkout / "suites" / "new.cpp").touch()
+    assert start().log == ["cmake -S", "cmake --build"]
+
+
+def test_reading_results_needs_no_build(launch):
+    done = launch("report", "none.json", "--out", "out", CLCOMPAT_NO_INSTALL="1")
+    assert_refused(done, "none.json")
+    assert done.log == []
+
+
+def test_setup_drivers_writes_a_configuration(launch, tmp_path):
+    words = ["--prefix", 'a "b"', "intel", "rusticl"]
+    first = launch(*words, script="ci/setup-drivers")
+    drivers = tomllib.loads((tmp_path / "clcompat.toml").read_text())["drivers"]
+    assert first.returncode == 0, first.stderr
+    assert "intel-opencl-rt" in first.log[0]
+    assert drivers["intel"]["environment"] == {"LD_LIBRARY_PATH": f'{tmp_path}/a "b"/intel/lib'}
+    assert drivers["rusticl"]["environment"] == {"RUSTICL_ENABLE": "llvmpipe"}
+    assert launch(*words, script="ci/setup-drivers").log == []
+
+
+def test_setup_drivers_keeps_a_users_own_file(launch, tmp_path):
+    (tmp_path / "clcompat.toml").write_text("format = 1\n")
+    assert_refused(launch("pocl", script="ci/setup-drivers"), "--out")
+    assert_refused(launch("pcol", script="ci/setup-drivers"), "choose from pocl ")
+    assert (tmp_path / "clcompat.toml").read_text() == "format = 1\n"
