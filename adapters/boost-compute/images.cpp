@@ -43,6 +43,11 @@ void copy_image(const Request& request) {
           request.triple("region").data());
 }
 
+void copy_buffer_to_image(const Request& request) {
+  ENQUEUE(enqueue_copy_buffer_to_image, buffer_at(request, "buffer"), image_at(request.number("image")),
+          request.number("offset"), request.triple("origin").data(), request.triple("region").data());
+}
+
 void fill_image(const Request& request) {
   const auto channels = request.numbers("color", 4);
   const compute::uint4_ color(channels[0], channels[1], channels[2], channels[3]);
@@ -63,6 +68,7 @@ void offer_images(Adapter& adapter) {
   adapter.offer("write_image", write_image);
   adapter.offer("read_image", read_image);
   adapter.offer("copy_image", copy_image);
+  adapter.offer("copy_buffer_to_image", copy_buffer_to_image);
   adapter.offer("fill_image", fill_image);
   adapter.offer("create_sampler", create_sampler);
 }

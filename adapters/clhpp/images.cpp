@@ -43,6 +43,11 @@ void copy_image(const Request& request) {
           request.triple("source_origin"), request.triple("target_origin"), request.triple("region"));
 }
 
+void copy_buffer_to_image(const Request& request) {
+  ENQUEUE(enqueueCopyBufferToImage, get<cl::Buffer>(request, "buffer"), image_at(request.number("image")),
+          request.number("offset"), request.triple("origin"), request.triple("region"));
+}
+
 void fill_image(const Request& request) {
   cl_uint4 color{};
   const auto channels = request.numbers("color", 4);
@@ -64,6 +69,7 @@ void offer_images(Adapter& adapter) {
   adapter.offer("write_image", write_image);
   adapter.offer("read_image", read_image);
   adapter.offer("copy_image", copy_image);
+  adapter.offer("copy_buffer_to_image", copy_buffer_to_image);
   adapter.offer("fill_image", fill_image);
   adapter.offer("create_sampler", create_sampler);
 }

@@ -194,6 +194,8 @@ struct Queue : Object {
   void write_image(const Image& image, const Bytes& host, const Pixels& pixels, const Command& command = {}) const;
   Bytes read_image(const Image& image, const Bytes& host, const Pixels& pixels, const Command& command = {}) const;
   void copy_image(const Image& source, const Image& target, const Rect& rect, const Command& command = {}) const;
+  void copy_to_image(const Buffer& buffer, std::size_t offset, const Image& image, const Pixels& pixels,
+                     const Command& command = {}) const;
   void fill_image(const Image& image, const std::array<cl_uint, 4>& color, const Pixels& pixels,
                   const Command& command = {}) const;
 

@@ -163,6 +163,17 @@ void Queue::copy_image(const Image& source, const Image& target, const Rect& rec
   enqueue(*this, "copy_image", region_copy_request(source, target, rect), command);
 }
 
+void Queue::copy_to_image(const Buffer& buffer, std::size_t offset, const Image& image, const Pixels& pixels,
+                          const Command& command) const {
+  enqueue(*this, "copy_buffer_to_image",
+          {{"buffer", buffer.id()},
+           {"image", image.id()},
+           {"offset", offset},
+           {"origin", pixels.origin},
+           {"region", pixels.region}},
+          command);
+}
+
 void Queue::fill_image(const Image& image, const std::array<cl_uint, 4>& color, const Pixels& pixels,
                        const Command& command) const {
   enqueue(*this, "fill_image",

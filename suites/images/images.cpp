@@ -115,6 +115,15 @@ CASE(Images, CopyKeepsItsTwoOriginsApart, rule("image.copy"), needs(images)) {
                                                      noise(image_size), pixel_size, image_pitch)));
 }
 
+CASE(Images, CopyFromABufferKeepsItsOffsetAndOrigin, rule("image.region"), needs(images)) {
+  const auto image = image_of(noise(image_size, 2));
+
+  queue().copy_to_image(context().buffer(noise(64)), 8, image, window);
+
+  EXPECT_THAT(contents_of(image),
+              IsBytes(with_rows(noise(image_size, 2), window_offset, image_pitch, noise(64), 8, 3 * pixel_size)));
+}
+
 CASE(Images, FillPaintsItsWindowAlone, rule("image.region"), needs(images), needs(opencl_1_2)) {
   const auto image = image_of(noise(image_size));
 

@@ -9,7 +9,7 @@ use ocl::enums::MemObjectType;
 use ocl::prm::Uint4;
 use ocl::{Image, MemFlags, Sampler, core};
 
-use crate::buffers::{flags, host_slice};
+use crate::buffers::{buffer_of, flags, host_slice};
 use crate::devices::context;
 use crate::events::{command, placed};
 use crate::{Operation, Reply, Request, enumerator, expressible};
@@ -20,6 +20,7 @@ pub const OPERATIONS: &[Operation] = &[
     ("write_image", DEFAULT, write),
     ("read_image", DEFAULT, read),
     ("copy_image", DEFAULT, copy),
+    ("copy_buffer_to_image", DEFAULT, copy_from_buffer),
     ("fill_image", DEFAULT, fill),
     ("create_sampler", DEFAULT, create_sampler),
 ];
@@ -80,6 +81,14 @@ fn copy(r: &Request) -> Reply {
     command(r, |queue, wait, event| {
         let copy = source.cmd().copy(&target, triple(r, "target_origin")?).origin(triple(r, "source_origin")?);
         Ok(placed!(copy.region(triple(r, "region")?), queue, wait, event).enq()?.into())
+    })
+}
+
+fn copy_from_buffer(r: &Request) -> Reply {
+    let (buffer, image) = (r.any("buffer")?, r.object::<Image<u8>>("image")?);
+    command(r, |queue, wait, event| {
+        let copy = buffer_of::<u8>(&buffer)?.cmd().copy_to_image(&*image, triple(r, "origin")?, triple(r, "region")?);
+        Ok(placed!(copy.offset(r.get("offset")?), queue, wait, event).enq()?.into())
     })
 }
 

@@ -7,7 +7,7 @@ use clcompat_kit::{DEFAULT, host, json};
 use opencl3::memory::{CL_MEM_OBJECT_IMAGE2D, CL_MEM_OBJECT_IMAGE3D, ClMem, Image, Sampler};
 use opencl3::types::{CL_BLOCKING, cl_image_desc, cl_image_format};
 
-use crate::buffers::{host_pointer, triple};
+use crate::buffers::{buffer, host_pointer, triple};
 use crate::devices::{context, queue};
 use crate::events::wait_list;
 use crate::{Operation, Reply, Request};
@@ -18,6 +18,7 @@ pub const OPERATIONS: &[Operation] = &[
     ("write_image", DEFAULT, |r| transfer(r, true)),
     ("read_image", DEFAULT, |r| transfer(r, false)),
     ("copy_image", DEFAULT, copy),
+    ("copy_buffer_to_image", DEFAULT, copy_from_buffer),
     ("fill_image", DEFAULT, fill),
     ("create_sampler", DEFAULT, create_sampler),
 ];
@@ -71,6 +72,14 @@ fn copy(r: &Request) -> Reply {
     let corners = [triple(r, "source_origin")?, triple(r, "target_origin")?, triple(r, "region")?];
     let [from, to, region] = corners.each_ref().map(|numbers| numbers.as_ptr());
     r.keep_event(unsafe { queue(r)?.enqueue_copy_image(&source, &mut target, from, to, region, &wait_list(r)?) }?)
+}
+
+fn copy_from_buffer(r: &Request) -> Reply {
+    let (source, mut target, offset) = (buffer::<u8>(r, "buffer")?, image(r, "image")?, r.get("offset")?);
+    let (origin, region, wait) = (triple(r, "origin")?, triple(r, "region")?, wait_list(r)?);
+    r.keep_event(unsafe {
+        queue(r)?.enqueue_copy_buffer_to_image(&source, &mut target, offset, origin.as_ptr(), region.as_ptr(), &wait)
+    }?)
 }
 
 fn fill(r: &Request) -> Reply {

@@ -56,6 +56,12 @@ def copy_image(request: Request) -> None:
     )
 
 
+@operations.add("copy_buffer_to_image")
+def copy_buffer_to_image(request: Request) -> None:
+    place = {"offset": request["offset"], "origin": tuple(request["origin"]), "region": tuple(request["region"])}
+    request.enqueue(cl.enqueue_copy, request.object("image"), request.object("buffer"), **place)
+
+
 @operations.add("fill_image")
 def fill_image(request: Request) -> None:
     image, color = request.object("image"), np.array(request["color"], np.uint32)

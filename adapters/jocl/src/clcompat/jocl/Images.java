@@ -24,6 +24,9 @@ final class Images {
         operations.action("copy_image", r -> CL.clEnqueueCopyImage(r.queue(), r.memory("source"), r.memory("target"),
             r.numbers("source_origin"), r.numbers("target_origin"), r.numbers("region"),
             r.waitCount(), r.waitList(), r.newEvent()));
+        operations.action("copy_buffer_to_image", r -> CL.clEnqueueCopyBufferToImage(r.queue(), r.memory("buffer"),
+            r.memory("image"), r.number("offset"), r.numbers("origin"), r.numbers("region"),
+            r.waitCount(), r.waitList(), r.newEvent()));
         operations.action("fill_image", r -> CL.clEnqueueFillImage(r.queue(), r.memory("image"),
             Pointer.to(r.list("color", Number.class).mapToInt(Number::intValue).toArray()),
             r.numbers("origin"), r.numbers("region"), r.waitCount(), r.waitList(), r.newEvent()));
