@@ -43,7 +43,12 @@ Scene::~Scene() {
 void Scene::set_up(const Json& requests) {
   const auto& samples = operation_record()["samples"];
   for (const auto& name : requests.flatten()) {
-    if (!samples.contains(stem_of(name)) || names_.contains(name)) continue;
+    if (stem_of(name).empty() || names_.contains(name)) continue;
+    if (!samples.contains(stem_of(name))) {
+      // Now, so that no call for it is taken for one of the use's own.
+      if (auto value = fixture(name); !value.is_null()) names_[name] = std::move(value);
+      continue;
+    }
     Scene inner;
     inner.set_up(samples[stem_of(name)]);
     for (const auto& request : samples[stem_of(name)]) names_[name] = inner.carry_out(request, inner);
@@ -54,7 +59,7 @@ void Scene::set_up(const Json& requests) {
 
 Json Scene::bound(const std::string& name, const Scene& owner) const {
   if (names_.contains(name)) return names_.at(name);
-  return owner.names_.contains(name) ? owner.names_.at(name) : fixture(name);
+  return owner.names_.contains(name) ? owner.names_.at(name) : Json();
 }
 
 Json Scene::resolved(const Json& value, const Scene& owner) const {

@@ -17,9 +17,10 @@ bool blocks(const Exercise& exercise) { return is_command(exercise) && exercise.
 
 Points<Exercise> commands(bool (*keep)(const Exercise&) = is_command) {
   const std::map<std::string, std::string> released_labels{
-      {"write_buffer", "write"},        {"read_buffer", "read"},        {"copy_buffer", "copy"},
-      {"fill_buffer", "fill"},          {"map_buffer", "map"},          {"unmap.svm", "svm_unmap"},
-      {"svm_copy", "svm_copy.between"}, {"svm_copy.within", "svm_copy"}};
+      {"write_buffer", "write"},        {"read_buffer", "read"},         {"copy_buffer", "copy"},
+      {"fill_buffer", "fill"},          {"map_buffer", "map"},           {"unmap.svm", "svm_unmap"},
+      {"svm_copy", "svm_copy.between"}, {"svm_copy.within", "svm_copy"}, {"svm_map", "svm_map.written"},
+      {"svm_map.new", "svm_map"}};
   auto points = each_exercise(keep);
   for (auto& [label, exercise, traits] : points) {
     if (released_labels.contains(label)) label = released_labels.at(label);
