@@ -1,22 +1,26 @@
-"""Writes the tables in docs/ that come from data: the contract, the findings and the matrix."""
+"""Writes what is published from data: the protocol's schema, and the tables in docs/."""
 
 import argparse
+import json
 import re
 import sys
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache
+from pathlib import Path
 
 import published
 
-from clcompat import rules
+from clcompat import home, rules
+from clcompat.kit import protocol
+from clcompat.steps.operations import SECTIONS, Operation
 from clcompat.wrappers import findings
 from clcompat_reports.gate.judgement import Finding, Judgement, judge
 from clcompat_reports.render import wording
 from clcompat_reports.results.model import Blame, Result
 from clcompat_reports.results.policy import Policy
 
-GENERATED = re.compile(r"(<!-- ci/write_docs.py: (\w+) -->\n).*?(<!-- end -->)", re.DOTALL)
+GENERATED = re.compile(r"(<!-- ci/write_docs.py: ([\w ]+) -->\n).*?(<!-- end -->)", re.DOTALL)
 
 
 def table(heading: list[str], rows: Iterable[list[str]]) -> Iterator[str]:
@@ -34,6 +38,23 @@ def judged() -> Judgement:
     run = published.run()
     run.policy = Policy(baseline="shipped", shipped=findings.load())
     return judge(run)
+
+
+def operations(section: str) -> Iterator[str]:
+    def row(name: str, operation: Operation) -> list[str]:
+        keys = [argument.partition(":")[0] for argument in operation.arguments]
+        arguments = (f"`{key}{'?' * operation.types[key].optional}` {operation.notes.get(key, '')}" for key in keys)
+        forms = "; ".join(f"`{form}`: {says}" for form, says in operation.forms.items())
+        return [
+            f"`{name}`" + " *cmd*" * bool(operation.command),
+            ", ".join(map(str.strip, arguments)),
+            operation.gives,
+            forms,
+        ]
+
+    yield from table(
+        ["Operation", "Arguments", "Value", "Other forms"], (row(*each) for each in SECTIONS[section].items())
+    )
 
 
 def contract() -> Iterator[str]:
@@ -121,25 +142,33 @@ def matrix() -> Iterator[str]:
     yield from table([f"Of {len(run.tests):,} tests", *(device.driver_label for device in run.devices)], rows)
 
 
-TABLES: dict[str, Callable[[], Iterator[str]]] = {
-    write.__name__: write for write in (contract, unreachable, counts, wrapper_findings, driver_findings, matrix)
+TABLES: dict[str, Callable[..., Iterator[str]]] = {
+    write.__name__: write
+    for write in (operations, contract, unreachable, counts, wrapper_findings, driver_findings, matrix)
 }
+
+
+def filled(marked: re.Match[str]) -> str:
+    name, *arguments = marked[2].split()
+    return f"{marked[1]}\n" + "\n".join(TABLES[name](*arguments)) + f"\n\n{marked[3]}"
+
+
+def texts() -> dict[Path, str]:
+    pages = {page: GENERATED.sub(filled, page.read_text()) for page in sorted(published.DOCS.glob("*.md"))}
+    return pages | {home.harness() / "protocol" / "schema.json": json.dumps(protocol.schema(), indent=1) + "\n"}
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--check", action="store_true", help="write nothing, and fail if a page is out of date")
     check = parser.parse_args().check
-    stale = False
-    for page in sorted(published.DOCS.glob("*.md")):
-        old = page.read_text()
-        new = GENERATED.sub(lambda found: f"{found[1]}\n" + "\n".join(TABLES[found[2]]()) + f"\n\n{found[3]}", old)
-        if new != old and check:
-            print(f"docs/{page.name} is out of date; run ci/write_docs.py")
-            stale = True
-        elif new != old:
-            page.write_text(new)
-    return int(stale)
+    stale = {path: text for path, text in texts().items() if text != path.read_text()}
+    for path, text in stale.items():
+        if check:
+            print(f"{path.relative_to(home.sources())} is out of date; run ci/write_docs.py")
+        else:
+            path.write_text(text)
+    return int(check and bool(stale))
 
 
 if __name__ == "__main__":

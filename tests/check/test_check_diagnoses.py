@@ -88,17 +88,17 @@ def test_the_exit_status_can_tell_one_kind_of_fault(command, mistakes, fail_on, 
 
 @pytest.mark.parametrize(("mistake", "status"), [("none", 0), ("released", 1)])
 def test_a_release_that_is_made_to_fail_still_counts(command, mistakes, tmp_path, mistake, status):
-    orders = tmp_path / "orders.json"
-    orders.write_text(json.dumps({"format": 1, "inject": [{"call": "clReleaseMemObject", "status": -5}]}))
-    result = command("check", "--fail-on", "references", "--inject", orders, "--", mistakes, mistake)
+    injections = tmp_path / "injections.json"
+    injections.write_text(json.dumps({"format": 1, "inject": [{"call": "clReleaseMemObject", "status": -5}]}))
+    result = command("check", "--fail-on", "references", "--inject", injections, "--", mistakes, mistake)
     assert ("clEnqueueReadBuffer was given a released object" in result.said) == bool(status)
     assert result.returncode == status
 
 
 def test_an_injection_that_never_applied_is_owned_up_to(command, mistakes, tmp_path):
-    orders = tmp_path / "orders.json"
-    orders.write_text(json.dumps({"format": 1, "inject": [{"call": "clLinkProgram", "status": -5}]}))
-    assert "no call matched them" in command("check", "--inject", orders, "--", mistakes, "none").said
+    injections = tmp_path / "injections.json"
+    injections.write_text(json.dumps({"format": 1, "inject": [{"call": "clLinkProgram", "status": -5}]}))
+    assert "no call matched them" in command("check", "--inject", injections, "--", mistakes, "none").said
 
 
 def test_what_a_lenient_driver_lets_pass_is_still_a_problem(command, mistakes):
@@ -113,11 +113,11 @@ def test_a_few_unreleased_objects_fail_only_a_strict_check(command, mistakes):
 
 
 def test_a_crash_on_a_released_object_names_the_release(command, mistakes, tmp_path):
-    orders = tmp_path / "orders.json"
+    injections = tmp_path / "injections.json"
     # Dying there by order keeps the freed handle away from the driver.
     die = {"call": "clEnqueueReadBuffer", "skip": 1, "action": "die", "signal": 11}
-    orders.write_text(json.dumps({"format": 1, "inject": [die]}))
-    result = command("check", "--inject", orders, "--", mistakes, "released")
+    injections.write_text(json.dumps({"format": 1, "inject": [die]}))
+    result = command("check", "--inject", injections, "--", mistakes, "released")
     assert "The program crashed inside clEnqueueReadBuffer" in result.said
     assert "Its `buffer` was made by call 5 and released for good by call" in result.said
 

@@ -101,6 +101,6 @@ def test_operations_of_no_use_apart_share_a_step_and_lacked_ones_get_none():
     in_control = tests(10, "map_buffer", "unmap") + tests(2, "flush") + tests(1, "flush", "unmap")
 
     assert roadmap.milestones(greeting, in_control + tests(50, "create_pipe", "flush")) == [
-        roadmap.Step(["map_buffer", "unmap"], 10),
-        roadmap.Step(["flush"], 3),
+        roadmap.Milestone(["map_buffer", "unmap"], 10),
+        roadmap.Milestone(["flush"], 3),
     ]

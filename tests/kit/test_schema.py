@@ -31,18 +31,6 @@ def names_in(cell):
     return re.findall(r"`([a-z_]+\??)`", cell)
 
 
-def documented_operations():
-    previous = []
-    for operation, arguments, value, *forms in rows_of("Operation"):
-        own = previous if arguments.startswith("the same") else names_in(arguments)
-        previous = own
-        if "*cmd*" in operation:
-            own = [*own, "queue", "wait?", "event?"]
-        other_forms = re.findall(r"(?:^|; )`([a-z_]+)`", "".join(forms))
-        for name in names_in(operation):
-            yield name, {"arguments": set(own), "forms": {"default", *other_forms}, "has_value": bool(value)}
-
-
 def test_the_schema_is_valid_and_has_the_references_version():
     jsonschema.Draft202012Validator.check_schema(protocol.schema())
     version = DEFINITIONS["greeting"]["properties"]["protocol"]["const"]
@@ -52,17 +40,6 @@ def test_the_schema_is_valid_and_has_the_references_version():
 
 def keys_of(shape):
     return {key if key in shape["required"] else f"{key}?" for key in shape["properties"]}
-
-
-def test_the_reference_has_the_same_operations_arguments_and_forms():
-    assert dict(documented_operations()) == {
-        name: {
-            "arguments": keys_of(request) - {"op", "form"},
-            "forms": set(protocol.forms()[name]),
-            "has_value": request["$defs"]["value"] != {"type": "null"},
-        }
-        for name, request in DEFINITIONS["operations"]["$defs"].items()
-    }
 
 
 def test_the_reference_has_the_same_keys_and_answer_types():
@@ -138,7 +115,7 @@ def test_real_traffic_fits(name, filters, least_operations):
     if wrapper.manifest.control:
         tests = traffic.sample(list(traffic.results(wrapper, device, tests, 60)))
 
-    with Adapter(wrapper.command, device.environment() | wrapper.environment) as adapter:
+    with Adapter(wrapper.command, device.environment(), wrapper.environment) as adapter:
         assert protocol.greeting_problems(adapter.greeting) == []
     exchanges = list(traffic.exchanges(wrapper, device, tests, 60))
 

@@ -5,6 +5,7 @@ import json
 import os
 import re
 import sys
+import tomllib
 from pathlib import Path
 
 LOADER = c.CDLL("libOpenCL.so.1")
@@ -127,7 +128,7 @@ class Scenes:
 
     def version_rules(self):
         """What depends on the version alone, in calls that an OpenCL 1.1 driver can be given."""
-        table = (Path(__file__).parents[2] / "harness" / "opencl" / "queries.def").read_text()
+        record = tomllib.loads((Path(__file__).parents[2] / "spec" / "opencl" / "queries.toml").read_text())
         subjects = {
             "clGetPlatformInfo": self.platform,
             "clGetDeviceInfo": self.device,
@@ -136,9 +137,10 @@ class Scenes:
             "clGetMemObjectInfo": self.buffer,
         }
         known = {
-            name: not isinstance(ask(function, subjects[function], getattr(CL, name)), int)
-            for function, name in re.findall(r"^QUERY\((\w+), CL_(\w+)", table, re.M)
-            if function in subjects
+            name[3:]: not isinstance(ask(function, subject, query["code"]), int)
+            for function, subject in subjects.items()
+            for name, query in record[function].items()
+            if query["type"] != "other" and query.get("since", 100) <= 300 and "extension" not in query
         }
         versions = ask("clGetPlatformInfo", self.platform, CL.PLATFORM_VERSION), self._about("VERSION")
         return known | {
@@ -174,24 +176,24 @@ class Scenes:
             "profile": text(self._about("PROFILE")),
         }
 
-    def changing_orders(self):
+    def changing_injections(self):
         statuses = [call("clFlush", self.queue)]
-        orders = os.environ["CLCOMPAT_ORDERS"]
-        Path(orders).write_text(json.dumps({"format": 1, "inject": [{"call": "clFlush", "status": -6}]}))
+        injections = os.environ["CLCOMPAT_ORDERS"]
+        Path(injections).write_text(json.dumps({"format": 1, "inject": [{"call": "clFlush", "status": -6}]}))
         statuses.append(call("clFlush", self.queue))
-        with open(orders + ".generation", "r+b") as generation:
+        with open(injections + ".generation", "r+b") as generation:
             generation.write(b"\1")
         return [*statuses, call("clFlush", self.queue)]
 
     def changing_profiles(self):
-        orders = os.environ["CLCOMPAT_ORDERS"]
-        link = Path(orders + ".profile")
+        injections = os.environ["CLCOMPAT_ORDERS"]
+        link = Path(injections + ".profile")
         limits = [number(self._about("MAX_WORK_GROUP_SIZE"))]
         for turn, profile in enumerate(os.environ["PROFILES"].split(":"), 1):
             link.unlink(missing_ok=True)
             if profile:
                 link.symlink_to(profile)
-            with open(orders + ".generation", "r+b") as generation:
+            with open(injections + ".generation", "r+b") as generation:
                 generation.write(bytes([turn]))
             limits.append(number(self._about("MAX_WORK_GROUP_SIZE")))
         return limits

@@ -32,9 +32,9 @@ def act(home, tmp_path_factory):
                 home / "profiles" / f"{profile}.json" if isinstance(profile, str) else profile
             )
         if inject is not None:
-            (trace / "orders.json").write_text(json.dumps({"format": 1, "inject": inject}))
-            (trace / "orders.json.generation").write_bytes(bytes(8))
-            variables["CLCOMPAT_ORDERS"] = trace / "orders.json"
+            (trace / "injections.json").write_text(json.dumps({"format": 1, "inject": inject}))
+            (trace / "injections.json.generation").write_bytes(bytes(8))
+            variables["CLCOMPAT_ORDERS"] = trace / "injections.json"
         words = [sys.executable, "-S", Path(__file__).with_name("client.py"), scene]
         result = subprocess.run(
             words, env=os.environ | variables | (env or {}), capture_output=True, text=True, timeout=60

@@ -3,27 +3,8 @@
 import ctypes
 import re
 import subprocess
-from pathlib import Path
 
 import pytest
-
-ENTRY_POINTS = (Path(__file__).parents[2] / "harness" / "layer" / "entry_points.def").read_text()
-
-
-def test_the_table_has_every_core_function_with_the_headers_parameters():
-    header = re.sub(r"/\*.*?\*/", "", Path("/usr/include/CL/cl.h").read_text(), flags=re.S)
-    header = re.sub(r"\(CL_CALLBACK\s*\*\s*(\w+)\)\([^)]*\)", r"\1", header).replace("arg_indx", "arg_index")
-    declared = {
-        name: [re.findall(r"\w+", parameter)[-1] for parameter in parameters.split(",") if parameter != "void"]
-        for name, parameters in re.findall(r"CL_API_CALL\s+(cl\w+)\(([^)]*)\)", header)
-    }
-    table = {
-        name: re.findall(r'[" ](\w+)', " ".join(re.findall(r'"[^"]*"', rest)))
-        for name, rest in re.findall(r"^ENTRY\((\w+),([^)]*)\)", ENTRY_POINTS, re.M)
-    }
-    # Newer headers may have more functions.
-    assert len(table) == 114
-    assert table == {name: declared[name] for name in table}
 
 
 def test_the_library_needs_no_loader_and_shows_only_its_own_names(home):
@@ -37,7 +18,7 @@ def test_the_library_needs_no_loader_and_shows_only_its_own_names(home):
         "clGetLayerInfo",
         "clInitLayer",
         "clInitLayerWithProperties",
-        "clcompat_orders_error",
+        "clcompat_injections_error",
         "clcompat_profile_error",
     }
 
@@ -90,8 +71,8 @@ def test_injections_hit_only_their_calls_and_leave_outputs_alone(act):
     }
 
 
-def test_orders_change_with_their_generation(act):
-    assert act("changing_orders", inject=[{"call": "clFlush", "status": -5}]).output == [-5, -5, -6]
+def test_injections_change_with_their_generation(act):
+    assert act("changing_injections", inject=[{"call": "clFlush", "status": -5}]).output == [-5, -5, -6]
 
 
 def test_the_trace_shows_the_call_in_which_a_process_died(act):
@@ -112,7 +93,7 @@ def test_the_trace_shows_the_call_in_which_a_process_died(act):
         ("clFlush", "must be an object"),
     ],
 )
-def test_wrong_orders_stop_the_program(act, order, expected):
+def test_wrong_injections_stop_the_program(act, order, expected):
     result = act("identity", inject=[{"call": "clFinish", "status": -5}, order])
     assert result.returncode == 2
-    assert f"orders.json: inject[1]: {expected}" in result.stderr
+    assert f"injections.json: inject[1]: {expected}" in result.stderr

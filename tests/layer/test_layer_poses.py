@@ -1,13 +1,12 @@
 """Profiles: what they show, what they refuse, and how they compare with real older drivers."""
 
 import json
-import re
-from pathlib import Path
 
 import pytest
 
+from clcompat.opencl.constants import QUERIES
+
 REFUSED = -59
-QUERIES = (Path(__file__).parents[2] / "harness" / "opencl" / "queries.def").read_text()
 
 
 @pytest.mark.parametrize(
@@ -96,7 +95,7 @@ def test_a_profile_differs_from_the_real_driver_only_as_documented(act, driver, 
     """docs/layer.md lists these differences."""
     real = act("version_rules", driver=driver, layer=False).output
     posed = act("version_rules", profile=profile).output
-    newer = {name for name, since in re.findall(r", CL_(\w+), \w+, (\d+)\)", QUERIES) if int(since) > version}
+    newer = {name[3:] for name, query in QUERIES.items() if query.since > version}
     assert real.pop("versions") == posed.pop("versions")
     assert {name for name in real if posed[name] and not real[name]} == set()
     assert {name for name in real if real[name] and not posed[name]} - newer == tolerated
