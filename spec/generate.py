@@ -65,6 +65,14 @@ def handle_queries() -> Iterator[str]:
             yield f"HANDLE_QUERY({name}, {OPENCL['handles'][OPENCL['subkinds'].get(kind, kind)]})"
 
 
+def features() -> Iterator[str]:
+    return (f"FEATURE({name})" for name in OPENCL["features"])
+
+
+def feature_queries() -> Iterator[str]:
+    return (f"{{{name}, Feature::{query['feature']}}}," for name, query in QUERIES.items() if "feature" in query)
+
+
 def statuses() -> Iterator[str]:
     return (f"STATUS({name}, {code})" for name, code in GROUPS["status"].items() if code)
 
@@ -108,7 +116,7 @@ def operations() -> Iterator[str]:
 
 def main(folder: Path) -> None:
     (folder / "opencl").mkdir(parents=True, exist_ok=True)
-    for table in (functions, queries, handle_queries, statuses, operations):
+    for table in (functions, queries, handle_queries, features, feature_queries, statuses, operations):
         path = folder / "opencl" / f"{table.__name__}.def"
         text = "\n".join(["// Written by spec/generate.py.", *table(), ""])
         # A new date would have everything compiled again.

@@ -6,7 +6,7 @@
 namespace clcompat {
 
 Event Context::user_event() const {
-  Event event{make("create_user_event", {{"context", id()}}).object};
+  Event event{make("create_user_event", {{"context", id()}})};
   trial().unset_user_events.insert(event.id());
   return event;
 }
@@ -25,7 +25,7 @@ void Event::on_status(int status, int tag) const {
   perform("on_event", {{"event", id()}, {"status", status}, {"tag", tag}});
 }
 
-void wait_for(const std::vector<Event>& events) { perform("wait", {{"events", ids_of(events)}}); }
+void wait_for(const std::vector<Event>& events) { perform("wait", {{"events", events}}); }
 
 std::vector<Callback> take_callbacks(std::size_t count) {
   using namespace std::chrono_literals;

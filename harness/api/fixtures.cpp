@@ -26,7 +26,7 @@ int position_of(const std::vector<std::string>& names, cl_uint name_query, int s
 }
 
 Object open_device_at(int index) {
-  return make("open_device", {{"platform", platform_handle().id()}, {"index", index}}).object;
+  return make("open_device", {{"platform", platform_handle().id()}, {"index", index}});
 }
 
 }  // namespace
@@ -90,19 +90,19 @@ std::vector<std::string> list_devices(cl_device_type type) {
 
 int platform_position() { return position_of(list_platforms(), CL_PLATFORM_NAME, 0); }
 int device_position() { return position_of(list_devices(CL_DEVICE_TYPE_ALL), CL_DEVICE_NAME, options().device_index); }
-Object open_platform() { return make("open_platform", {{"index", platform_position()}}).object; }
+Object open_platform() { return make("open_platform", {{"index", platform_position()}}); }
 Object open_device() { return open_device_at(device_position()); }
 
 Object split_device(std::size_t units) {
-  return make("create_sub_devices", {{"device", device_handle().id()}, {"units", units}}).object;
+  return make("create_sub_devices", {{"device", device_handle().id()}, {"units", units}});
 }
 
 Context new_context() { return new_context({device_handle()}); }
 
 Context new_context(const std::vector<Object>& devices) {
-  Json request{{"platform", platform_handle().id()}, {"devices", ids_of(devices)}};
+  Json request{{"platform", platform_handle().id()}, {"devices", devices}};
   if (form_of("create_context") == "from_type") request["type"] = CL_DEVICE_TYPE_ALL;
-  return {make("create_context", request).object};
+  return {make("create_context", request)};
 }
 
 void read_host_timer() { perform("host_timer", {{"device", device_handle().id()}}); }

@@ -36,11 +36,12 @@ struct Object::Handle {
   const Session* session = trial().session().get();
 };
 
-Made make(const std::string& operation, Json arguments) {
+Object make(const std::string& operation, Json arguments, Json* value) {
   const int id = trial().session()->new_id();
   arguments["id"] = id;
-  auto value = perform(operation, std::move(arguments));
-  return {Object::owned(id), std::move(value)};
+  auto answer = perform(operation, std::move(arguments));
+  if (value != nullptr) *value = std::move(answer);
+  return Object::owned(id);
 }
 
 Object Object::borrowed(int id) {
@@ -86,10 +87,10 @@ std::uint64_t Object::number(cl_uint query) const {
   return value;
 }
 
-Object Object::related(cl_uint query) const { return make("get_info", info_request(*this, query)).object; }
+Object Object::related(cl_uint query) const { return make("get_info", info_request(*this, query)); }
 
 Object Object::duplicate() const {
-  auto copy = make("duplicate", {{"object", id()}}).object;
+  auto copy = make("duplicate", {{"object", id()}});
   if (trial().form_of("duplicate") == "move") keep();
   return copy;
 }

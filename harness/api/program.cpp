@@ -7,30 +7,30 @@
 namespace clcompat {
 
 Program Context::program(const std::string& source) const {
-  return {make("create_program", {{"context", id()}, {"source", source}}).object};
+  return {make("create_program", {{"context", id()}, {"source", source}})};
 }
 
 Program Context::built_program(const std::string& source, const BuildOptions& options) const {
-  return {make("create_built_program", {{"context", id()}, {"source", source}, {"options", options}}).object};
+  return {make("create_built_program", {{"context", id()}, {"source", source}, {"options", options}})};
 }
 
 Program Context::program_from_binaries(const std::vector<Object>& devices, const std::vector<Bytes>& binaries) const {
-  Json request{{"context", id()}, {"devices", ids_of(devices)}, {"binaries", Json::array()}};
+  Json request{{"context", id()}, {"devices", devices}, {"binaries", Json::array()}};
   for (const auto& binary : binaries) request["binaries"].push_back(to_hex(binary));
-  return {make("create_program_with_binary", request).object};
+  return {make("create_program_with_binary", request)};
 }
 
 Program Context::program_from_il(const Bytes& il) const {
-  return {make("create_program_with_il", {{"context", id()}, {"il", to_hex(il)}}).object};
+  return {make("create_program_with_il", {{"context", id()}, {"il", to_hex(il)}})};
 }
 
 Program Context::link(const std::vector<Program>& programs, const BuildOptions& options) const {
-  return {make("link_program", {{"context", id()}, {"programs", ids_of(programs)}, {"options", options}}).object};
+  return {make("link_program", {{"context", id()}, {"programs", programs}, {"options", options}})};
 }
 
 Json Program::build(const BuildOptions& options, const std::vector<Object>& devices) const {
   Json request{{"program", id()}, {"options", options}};
-  if (!devices.empty()) request["devices"] = ids_of(devices);
+  if (!devices.empty()) request["devices"] = devices;
   return perform("build_program", request);
 }
 
@@ -42,7 +42,7 @@ void Program::compile(const BuildOptions& options, const std::vector<Header>& he
 }
 
 Kernel Program::kernel(const std::string& name) const {
-  return {make("create_kernel", {{"program", id()}, {"name", name}}).object};
+  return {make("create_kernel", {{"program", id()}, {"name", name}})};
 }
 
 std::vector<std::string> Program::kernel_names() const { return perform("create_kernels", {{"program", id()}}); }
@@ -58,7 +58,7 @@ void Kernel::set_arg(int index, const Arg& arg) const {
   perform("set_arg", {{"kernel", id()}, {"index", index}, {"arg", arg.description}});
 }
 
-Kernel Kernel::clone() const { return {make("clone_kernel", {{"kernel", id()}}).object}; }
+Kernel Kernel::clone() const { return {make("clone_kernel", {{"kernel", id()}})}; }
 
 std::size_t Kernel::largest_group() const {
   return std::min<std::size_t>(number(CL_KERNEL_WORK_GROUP_SIZE), device().max_item_sizes().front());

@@ -6,7 +6,7 @@ namespace {
 
 Json enqueue(const Queue& queue, const std::string& operation, Json request, const Command& command) {
   request["queue"] = queue.id();
-  if (command.wait) request["wait"] = ids_of(*command.wait);
+  if (command.wait) request["wait"] = *command.wait;
   for (const auto& event : command.wait.value_or(std::vector<Event>{})) {
     trial().commands_blocked |= trial().unset_user_events.contains(event.id());
   }
@@ -134,7 +134,7 @@ void Queue::unmap(const Mapping& mapping, const Command& command) const {
 }
 
 void Queue::migrate(const std::vector<Buffer>& buffers, Flags flags, const Command& command) const {
-  enqueue(*this, "migrate", {{"buffers", ids_of(buffers)}, {"flags", flags}}, command);
+  enqueue(*this, "migrate", {{"buffers", buffers}, {"flags", flags}}, command);
 }
 
 Json Queue::launch(const Kernel& kernel, const std::vector<Arg>& args, const Range& range,

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <string>
-#include <vector>
 
 #include "api/trial.hpp"
 
@@ -12,19 +11,9 @@ inline Json perform(const std::string& operation, Json arguments = Json::object(
   return trial().perform(operation, std::move(arguments));
 }
 
-struct Made {
-  Object object;
-  Json value;
-};
-
 // Performs an operation that stores an object under `id`.
-Made make(const std::string& operation, Json arguments);
+Object make(const std::string& operation, Json arguments, Json* value = nullptr);
 
-template <class Objects>
-Json ids_of(const Objects& objects) {
-  auto ids = Json::array();
-  for (const auto& object : objects) ids.push_back(object.id());
-  return ids;
-}
+inline void to_json(Json& json, const Object& object) { json = object.id(); }
 
 }  // namespace clcompat

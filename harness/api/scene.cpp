@@ -75,7 +75,7 @@ Json Scene::carry_out(const Json& request, Scene& owner, const Command& command)
   auto named = request;
   if (command.event != nullptr) named["event"] = "$done";
   auto arguments = resolved(named, owner);
-  if (command.wait) arguments["wait"] = ids_of(*command.wait);
+  if (command.wait) arguments["wait"] = *command.wait;
   Names made;
   for (const std::string key : {"id", "host", "event"}) {
     if (!arguments.value(key, Json(0)).is_null()) continue;

@@ -3,7 +3,7 @@
 
 #include <algorithm>
 #include <fstream>
-#include <initializer_list>
+#include <functional>
 #include <nlohmann/json.hpp>
 #include <stdexcept>
 #include <string>
@@ -13,10 +13,11 @@
 
 namespace clcompat::layer {
 
-template <class Names>
-std::string quoted_list(const Names& names) {
+template <class Items, class Name = std::identity>
+std::string quoted_list(const Items& items, Name name = {}) {
   std::string listed;
-  for (const auto& name : names) listed += (listed.empty() ? "\"" : ", \"") + std::string(name) + "\"";
+  for (const auto& item : items)
+    listed += (listed.empty() ? "\"" : ", \"") + std::string(std::invoke(name, item)) + "\"";
   return listed;
 }
 
@@ -31,18 +32,23 @@ std::size_t one_of(const nlohmann::json& value, const Names& choices) {
   throw std::invalid_argument("must be one of " + quoted_list(choices));
 }
 
-// Gives `read` each key and value. It throws std::invalid_argument with the rest of a sentence about the key.
-template <class Read>
-void read_keys(const nlohmann::json& object, std::initializer_list<std::string_view> keys, Read read) {
+using Value = const nlohmann::json&;
+// `read` throws std::invalid_argument with the rest of a sentence about the key.
+struct Key {
+  std::string_view name;
+  std::function<void(Value)> read = [](Value) {};
+};
+
+inline void read_keys(Value object, std::initializer_list<Key> keys) {
   if (!object.is_object()) throw std::runtime_error("must be an object, in braces");
-  for (const auto& [key, value] : object.items()) {
+  for (const auto& [name, value] : object.items()) {
     try {
-      if (std::ranges::find(keys, key) == keys.end()) {
-        throw std::invalid_argument("is an unknown key; choose from " + quoted_list(keys));
-      }
-      read(key, value);
+      const auto* key = std::ranges::find(keys, name, &Key::name);
+      if (key == keys.end())
+        throw std::invalid_argument("is an unknown key; choose from " + quoted_list(keys, &Key::name));
+      key->read(value);
     } catch (const std::invalid_argument& error) {
-      throw std::runtime_error(nlohmann::json(key).dump() + " " + error.what());
+      throw std::runtime_error(nlohmann::json(name).dump() + " " + error.what());
     }
   }
 }

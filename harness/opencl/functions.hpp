@@ -18,21 +18,15 @@ enum class Scope { platform, device };
 // What a device may lack.
 enum class Feature {
   none,
-  images,
-  svm,
-  pipes,
-  device_enqueue,
-  il,
-  sub_groups,
-  timers,
-  native_kernels,
-  partitioning,
-  non_uniform_groups,
-  program_scope_globals,
-  generic_address_space,
-  work_group_collectives,
-  full_atomics,
-  opencl_c_2,
+#define FEATURE(name) name,
+#include "opencl/features.def"
+#undef FEATURE
+};
+// Those after `none`.
+constexpr std::string_view feature_names[] = {
+#define FEATURE(name) #name,
+#include "opencl/features.def"
+#undef FEATURE
 };
 
 // clang-format off

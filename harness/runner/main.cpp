@@ -128,7 +128,7 @@ int run_suites() {
 int main(int argc, char** argv) {
   try {
     if (argc > 1 && std::string_view(argv[1]) == "--help") {
-      std::cout << clcompat::usage << '\n';
+      std::cout << clcompat::usage() << '\n';
       testing::InitGoogleTest(&argc, argv);
       return 0;
     }

@@ -10,26 +10,9 @@
 
 namespace clcompat {
 
-const char* const usage = R"(Runs clcompat's cases through one adapter on one device.
-
-  --adapter=WORD           one word of the adapter's command; repeat for more (default: the control)
-  --adapter-env=KEY=VALUE  a variable for the adapter; {scratch} stands for a fresh folder
-  --twin-env=KEY=VALUE     a variable that makes the driver show a second device
-  --platform=NAME          the platform, or a part of its name (default: the first with a device)
-  --device=NAME            the device, or a part of its name (default: the first)
-  --device-index=N         which of several devices of that name, from 0
-  --timeout=SECONDS        the limit for one operation (default: 60)
-  --cases=FILE             run these ids, one on each line
-  --results=FILE           write JSON Lines there in place of GoogleTest's text
-  --transcript             give each test a new adapter, and add its steps to its result
-  --steps                  the same, but tests share their adapters as usual
-  --pose=PROFILE           for clcompat-relay: the profile of its adapter
-  --list                   describe every test, as JSON Lines
-)";
-
 namespace {
 
-Options parsed_options;
+Options parsed;
 
 void add_variable(Environment& environment, std::string_view assignment) {
   const auto equals = assignment.find('=');
@@ -47,75 +30,61 @@ Number parse_number(std::string_view text) {
   return number;
 }
 
+struct Flag {
+  const char* name;
+  std::string_view value;  // empty for a flag that takes none
+  std::string_view help;
+  void (*take)(const char* text);
+};
+
+constexpr auto flags = std::to_array<Flag>({
+    {"adapter", "=WORD", "one word of the adapter's command; repeat for more (default: the control)",
+     [](auto text) { parsed.adapter.emplace_back(text); }},
+    {"adapter-env", "=KEY=VALUE", "a variable for the adapter; {scratch} stands for a fresh folder",
+     [](auto text) { add_variable(parsed.adapter_environment, text); }},
+    {"twin-env", "=KEY=VALUE", "a variable that makes the driver show a second device",
+     [](auto text) { add_variable(parsed.twin_environment, text); }},
+    {"platform", "=NAME", "the platform, or a part of its name (default: the first with a device)",
+     [](auto text) { parsed.platform = text; }},
+    {"device", "=NAME", "the device, or a part of its name (default: the first)",
+     [](auto text) { parsed.device = text; }},
+    {"device-index", "=N", "which of several devices of that name, from 0",
+     [](auto text) { parsed.device_index = parse_number<int>(text); }},
+    {"timeout", "=SECONDS", "the limit for one operation (default: 60)",
+     [](auto text) { parsed.timeout_seconds = parse_number<double>(text); }},
+    {"cases", "=FILE", "run these ids, one on each line", [](auto text) { parsed.cases = text; }},
+    {"results", "=FILE", "write JSON Lines there, not GoogleTest's text", [](auto text) { parsed.results = text; }},
+    {"transcript", "", "give each test a new adapter, and add its steps to its result",
+     [](auto) { parsed.transcript = parsed.adapter_for_each_test = true; }},
+    {"steps", "", "the same, but tests share their adapters as usual", [](auto) { parsed.transcript = true; }},
+    {"pose", "=PROFILE", "for clcompat-relay: the profile of its adapter", [](auto text) { parsed.posed = text; }},
+    {"list", "", "describe every test, as JSON Lines", [](auto) { parsed.list = true; }},
+});
+
 }  // namespace
 
-void parse_options(int argc, char** argv) {
-  static constexpr std::array<option, 14> flags{{{"adapter", required_argument, nullptr, 'a'},
-                                                 {"adapter-env", required_argument, nullptr, 'e'},
-                                                 {"twin-env", required_argument, nullptr, 'w'},
-                                                 {"platform", required_argument, nullptr, 'p'},
-                                                 {"device", required_argument, nullptr, 'd'},
-                                                 {"device-index", required_argument, nullptr, 'i'},
-                                                 {"timeout", required_argument, nullptr, 't'},
-                                                 {"cases", required_argument, nullptr, 'c'},
-                                                 {"results", required_argument, nullptr, 'r'},
-                                                 {"transcript", no_argument, nullptr, 's'},
-                                                 {"steps", no_argument, nullptr, 'k'},
-                                                 {"pose", required_argument, nullptr, 'o'},
-                                                 {"list", no_argument, nullptr, 'l'},
-                                                 {}}};
-  auto& result = parsed_options;
-  result.home = std::filesystem::canonical("/proc/self/exe").parent_path();
-  opterr = 0;
-  for (int flag = 0; (flag = getopt_long(argc, argv, "", flags.data(), nullptr)) != -1;) {
-    switch (flag) {
-      case 'a':
-        result.adapter.emplace_back(optarg);
-        break;
-      case 'e':
-        add_variable(result.adapter_environment, optarg);
-        break;
-      case 'w':
-        add_variable(result.twin_environment, optarg);
-        break;
-      case 'p':
-        result.platform = optarg;
-        break;
-      case 'd':
-        result.device = optarg;
-        break;
-      case 'i':
-        result.device_index = parse_number<int>(optarg);
-        break;
-      case 't':
-        result.timeout_seconds = parse_number<double>(optarg);
-        break;
-      case 'c':
-        result.cases = optarg;
-        break;
-      case 'r':
-        result.results = optarg;
-        break;
-      case 's':
-        result.transcript = result.adapter_for_each_test = true;
-        break;
-      case 'k':
-        result.transcript = true;
-        break;
-      case 'o':
-        result.posed = optarg;
-        break;
-      case 'l':
-        result.list = true;
-        break;
-      default:
-        throw std::invalid_argument(fmt::format("cannot use '{}'; see --help", argv[optind - 1]));
-    }
-  }
-  if (optind < argc) throw std::invalid_argument(fmt::format("cannot use '{}'; see --help", argv[optind]));
-  if (result.adapter.empty()) result.adapter = {result.control()};
+std::string usage() {
+  std::string text = "Runs clcompat's cases through one adapter on one device.\n\n";
+  for (const auto& flag : flags) text += fmt::format("  --{:<23}{}\n", flag.name + std::string(flag.value), flag.help);
+  return text;
 }
 
-const Options& options() { return parsed_options; }
+void parse_options(int argc, char** argv) {
+  std::array<option, flags.size() + 1> known{};
+  for (int index = 0; const auto& flag : flags) {
+    known.at(index) = {flag.name, flag.value.empty() ? no_argument : required_argument, nullptr, index};
+    ++index;
+  }
+  parsed.home = std::filesystem::canonical("/proc/self/exe").parent_path();
+  opterr = 0;
+  for (int index = 0; (index = getopt_long(argc, argv, "", known.data(), nullptr)) != -1;) {
+    if (index == '?') throw std::invalid_argument(fmt::format("cannot use '{}'; see --help", argv[optind - 1]));
+    flags.at(index).take(optarg);
+  }
+  if (optind < argc) throw std::invalid_argument(fmt::format("cannot use '{}'; see --help", argv[optind]));
+  if (parsed.adapter.empty()) parsed.adapter = {parsed.control()};
+}
+
+const Options& options() { return parsed; }
 
 }  // namespace clcompat

@@ -32,8 +32,7 @@ struct Options {
   }
 };
 
-extern const char* const usage;
-
+std::string usage();
 // Reads the flags that are not GoogleTest's. Throws std::invalid_argument.
 void parse_options(int argc, char** argv);
 const Options& options();

@@ -101,16 +101,6 @@ std::size_t read_some(int& descriptor, std::string& text) {
   _exit(127);
 }
 
-std::string describe_end(int wait_status) {
-  if (WIFSIGNALED(wait_status)) return fmt::format("the process died of SIG{}", sigabbrev_np(WTERMSIG(wait_status)));
-  return fmt::format("the process exited with status {}", WEXITSTATUS(wait_status));
-}
-
-std::string name_of_end(int wait_status) {
-  if (WIFSIGNALED(wait_status)) return fmt::format("SIG{}", sigabbrev_np(WTERMSIG(wait_status)));
-  return fmt::format("exit status {}", WEXITSTATUS(wait_status));
-}
-
 class Deadline {
  public:
   [[nodiscard]] double elapsed() const { return std::chrono::duration<double>(Clock::now() - start_).count(); }
@@ -175,6 +165,14 @@ void Process::abandon(Outcome outcome, const std::string& what, const std::strin
   throw Lost{outcome, what, output_tail_, how};
 }
 
+void Process::report_end(int wait_status) {
+  const bool killed = WIFSIGNALED(wait_status);
+  const auto how = killed ? fmt::format("SIG{}", sigabbrev_np(WTERMSIG(wait_status)))
+                          : fmt::format("status {}", WEXITSTATUS(wait_status));
+  abandon(Outcome::crash, (killed ? "the process died of " : "the process exited with ") + how,
+          killed ? how : "exit " + how);
+}
+
 double Process::cpu_seconds() const {
   clockid_t clock{};
   timespec used{};
@@ -211,8 +209,7 @@ std::string Process::exchange(std::string_view request, const DriverWatch& drive
     searched = received_.size();
     transfer(request);
     if (received_.size() > searched && !deadline.passed()) continue;
-    if (!alive())
-      abandon(Outcome::crash, describe_end(wait_status_.value_or(0)), name_of_end(wait_status_.value_or(0)));
+    if (!alive()) report_end(wait_status_.value_or(0));
     if (deadline.passed()) abandon(Outcome::timeout, fmt::format("no reply in {} s", options().timeout_seconds));
     if (!driver_is_busy) continue;
     if (driver_is_busy() || !cpu_at_last_call) cpu_at_last_call = cpu_seconds();
@@ -228,8 +225,7 @@ void Process::let_exit() {
   for (std::string_view nothing; alive(); transfer(nothing)) {
     if (deadline.passed()) abandon(Outcome::timeout, fmt::format("no exit in {} s", options().timeout_seconds));
   }
-  if (wait_status_ != 0)
-    abandon(Outcome::crash, describe_end(wait_status_.value_or(0)), name_of_end(wait_status_.value_or(0)));
+  if (wait_status_ != 0) report_end(wait_status_.value_or(0));
 }
 
 }  // namespace clcompat

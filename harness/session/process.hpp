@@ -38,6 +38,7 @@ class Process {
   static void die_together();
 
  private:
+  [[noreturn]] void report_end(int wait_status);
   void transfer(std::string_view& unsent);
   [[nodiscard]] double cpu_seconds() const;
 

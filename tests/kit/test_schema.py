@@ -119,6 +119,6 @@ def test_real_traffic_fits(name, filters, least_operations):
         assert protocol.greeting_problems(adapter.greeting) == []
     exchanges = list(traffic.exchanges(wrapper, device, tests, 60))
 
-    assert [each for each in exchanges if protocol.request_problems(each.request) or each.problems()] == []
+    assert [each for each in exchanges if not ANY_MESSAGE.is_valid(each.request) or each.problems()] == []
     assert len({each.request["op"] for each in exchanges}) >= least_operations
     assert wrapper.manifest.control or any("failure" in each.reply for each in exchanges)

@@ -74,7 +74,7 @@ def test_a_part_knows_nothing_of(part, unknown):
 
 def test_only_commands_see_their_flags():
     users = {name for name, tree in MODULES.items() if "argparse" in imported_by(tree)}
-    assert {folder_of(name) for name in users} <= {f"clcompat.{door}" for door in ("__main__", "commands", "options")}
+    assert {name.split(".")[1] for name in users} <= {"__main__", "commands", "options"}
 
 
 @pytest.mark.parametrize("word", ["Step", "Finding", "Device", "Symptom"])

@@ -33,7 +33,7 @@ def test_handles_have_the_headers_types():
 
 def test_just_the_retains_and_releases_count():
     for name, function in FUNCTIONS.items():
-        assert function.counts == name.startswith("clRetain") - name.startswith("clRelease"), name
+        assert function.counts == name.startswith("clRetain") - name.startswith(("clRelease", "clSVMFree")), name
 
 
 def test_every_constant_has_the_headers_value():

@@ -22,19 +22,22 @@ SWEPT = {
 def points_of():
     """The operations and forms in a sweep's ids."""
     ids = [test.id.split("/") for test in suites.list_tests()]
-    return lambda case: {(parts[1].partition(".")[0], parts[-1]) for parts in ids if parts[0] == case}
+    return lambda case: {(parts[1].partition(".")[0], [*parts, "default"][2]) for parts in ids if parts[0] == case}
 
 
-@pytest.mark.parametrize(
-    "case", ["ObjectLifetime.OperationBalancesItsReferences", "ErrorMapping.FailureOfEachCallArrives"]
-)
-def test_every_form_is_swept_or_says_why_not(points_of, case):
-    assert points_of(case) == SWEPT
+def test_every_form_is_in_the_lifetime_sweep_or_says_why_not(points_of):
+    assert points_of("ObjectLifetime.OperationBalancesItsReferences") == SWEPT
+
+
+def test_every_form_whose_calls_can_fail_is_in_the_error_sweep(points_of):
+    left_out = SWEPT - points_of("ErrorMapping.FailureOfEachCallArrives")
+    assert {name for name, _ in left_out} == {"duplicate", "svm_alloc"}
 
 
 def test_every_command_is_in_the_wait_list_sweeps(points_of):
-    commands = {(name, form) for name, form in SWEPT if OPERATIONS[name].command}
-    assert points_of("Events.CommandBalancesItsEvents") == commands
+    released = {short: f"{short}_buffer" for short in ("write", "read", "copy", "fill", "map")} | {"svm_unmap": "unmap"}
+    swept = {(released.get(label, label), form) for label, form in points_of("Events.CommandBalancesItsEvents")}
+    assert swept == {(name, form) for name, form in SWEPT if OPERATIONS[name].command}
 
 
 def test_the_manual_has_every_section():

@@ -3,7 +3,6 @@
 import contextlib
 import json
 import subprocess
-import tempfile
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -43,7 +42,7 @@ class Adapter:
     def __enter__(self) -> "Adapter":
         with contextlib.ExitStack() as stack:
             # The relay's scratch folders lie in ours, so they go however it ends.
-            scratch = stack.enter_context(tempfile.TemporaryDirectory(prefix="clcompat-", ignore_cleanup_errors=True))
+            scratch = stack.enter_context(processes.scratch())
             environment = self._environment | {"TMPDIR": scratch}
             self._relay = stack.enter_context(processes.spawn(self._command, environment, subprocess.PIPE))
             stack.callback(self._relay.terminate)

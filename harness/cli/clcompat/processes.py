@@ -34,14 +34,16 @@ def extended(environment: Mapping[str, str], additions: Mapping[str, str]) -> di
     return result
 
 
+def scratch() -> tempfile.TemporaryDirectory[str]:
+    return tempfile.TemporaryDirectory(prefix="clcompat-", ignore_cleanup_errors=True)
+
+
 @contextlib.contextmanager
 def apart(environment: Mapping[str, str], own: Mapping[str, str]) -> Iterator[dict[str, str]]:
     """For a program that uses a wrapper and is no adapter. TMPDIR, its caches and `{scratch}` are a fresh folder."""
-    with tempfile.TemporaryDirectory(prefix="clcompat-", ignore_cleanup_errors=True) as scratch:
-        private = dict.fromkeys(("TMPDIR", "XDG_CACHE_HOME", "POCL_CACHE_DIR", "CUDA_CACHE_PATH"), scratch)
-        yield (
-            extended(environment, {name: value.replace("{scratch}", scratch) for name, value in own.items()}) | private
-        )
+    with scratch() as fresh:
+        private = dict.fromkeys(("TMPDIR", "XDG_CACHE_HOME", "POCL_CACHE_DIR", "CUDA_CACHE_PATH"), fresh)
+        yield extended(environment, {name: value.replace("{scratch}", fresh) for name, value in own.items()}) | private
 
 
 def run(

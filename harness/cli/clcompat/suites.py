@@ -66,7 +66,7 @@ class SuitesProcess:
     def __enter__(self) -> "SuitesProcess":
         with contextlib.ExitStack() as stack:
             # The binary's scratch folders lie in ours, so they go however it ends.
-            scratch = stack.enter_context(tempfile.TemporaryDirectory(prefix="clcompat-", ignore_cleanup_errors=True))
+            scratch = stack.enter_context(processes.scratch())
             cases = Path(scratch, "cases")
             cases.write_text("".join(f"{test}\n" for test in self._tests))
             self._output = stack.enter_context(tempfile.TemporaryFile())

@@ -99,60 +99,10 @@ Bytes remaining_entries(const Answer& real, int version) {
   return without_entries(real, [&](const cl_name_version& entry) { return is_withheld(entry.name, version); });
 }
 
-// The feature without which a query's answer is zero.
-Feature feature_behind(Word query) {
-  switch (query) {
-    case CL_DEVICE_IMAGE_SUPPORT:
-    case CL_DEVICE_MAX_READ_IMAGE_ARGS:
-    case CL_DEVICE_MAX_WRITE_IMAGE_ARGS:
-    case CL_DEVICE_MAX_READ_WRITE_IMAGE_ARGS:
-    case CL_DEVICE_IMAGE2D_MAX_WIDTH:
-    case CL_DEVICE_IMAGE2D_MAX_HEIGHT:
-    case CL_DEVICE_IMAGE3D_MAX_WIDTH:
-    case CL_DEVICE_IMAGE3D_MAX_HEIGHT:
-    case CL_DEVICE_IMAGE3D_MAX_DEPTH:
-    case CL_DEVICE_IMAGE_MAX_BUFFER_SIZE:
-    case CL_DEVICE_IMAGE_MAX_ARRAY_SIZE:
-    case CL_DEVICE_IMAGE_PITCH_ALIGNMENT:
-    case CL_DEVICE_IMAGE_BASE_ADDRESS_ALIGNMENT:
-    case CL_DEVICE_MAX_SAMPLERS:
-      return Feature::images;
-    case CL_DEVICE_SVM_CAPABILITIES:
-      return Feature::svm;
-    case CL_DEVICE_PIPE_SUPPORT:
-    case CL_DEVICE_MAX_PIPE_ARGS:
-    case CL_DEVICE_PIPE_MAX_ACTIVE_RESERVATIONS:
-    case CL_DEVICE_PIPE_MAX_PACKET_SIZE:
-      return Feature::pipes;
-    case CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES:
-    case CL_DEVICE_QUEUE_ON_DEVICE_PROPERTIES:
-    case CL_DEVICE_QUEUE_ON_DEVICE_PREFERRED_SIZE:
-    case CL_DEVICE_QUEUE_ON_DEVICE_MAX_SIZE:
-    case CL_DEVICE_MAX_ON_DEVICE_QUEUES:
-    case CL_DEVICE_MAX_ON_DEVICE_EVENTS:
-      return Feature::device_enqueue;
-    case CL_DEVICE_MAX_NUM_SUB_GROUPS:
-    case CL_DEVICE_SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS:
-      return Feature::sub_groups;
-    case CL_PLATFORM_HOST_TIMER_RESOLUTION:
-      return Feature::timers;
-    case CL_DEVICE_PARTITION_MAX_SUB_DEVICES:
-    case CL_DEVICE_PARTITION_PROPERTIES:
-    case CL_DEVICE_PARTITION_AFFINITY_DOMAIN:
-      return Feature::partitioning;
-    case CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT:
-      return Feature::non_uniform_groups;
-    case CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE:
-    case CL_DEVICE_GLOBAL_VARIABLE_PREFERRED_TOTAL_SIZE:
-      return Feature::program_scope_globals;
-    case CL_DEVICE_GENERIC_ADDRESS_SPACE_SUPPORT:
-      return Feature::generic_address_space;
-    case CL_DEVICE_WORK_GROUP_COLLECTIVE_FUNCTIONS_SUPPORT:
-      return Feature::work_group_collectives;
-    default:
-      return Feature::none;
-  }
-}
+// The answer is zero without the feature.
+constexpr std::pair<Word, Feature> feature_queries[] = {
+#include "opencl/feature_queries.def"
+};
 
 Bytes lowered_item_sizes(const Answer& real) {
   auto sizes = real.list();
@@ -169,7 +119,9 @@ Bytes only_bits_without(Feature feature, const Answer& real, Word bits) {
 std::optional<Bytes> lowered(Word query, const Answer& real) {
   const Profile& posed = profile();
   constexpr Word least_atomics = CL_DEVICE_ATOMIC_ORDER_RELAXED | CL_DEVICE_ATOMIC_SCOPE_WORK_GROUP;
-  if (posed.lacks(feature_behind(query))) return number_like(real, 0);
+  for (const auto& [code, feature] : feature_queries) {
+    if (code == query && posed.lacks(feature)) return number_like(real, 0);
+  }
   switch (query) {
     case CL_PLATFORM_VERSION:
       return lowered_text(real, posed.platform_version);

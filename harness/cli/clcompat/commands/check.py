@@ -2,11 +2,10 @@
 
 import argparse
 import sys
-import tempfile
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from clcompat import options
+from clcompat import options, processes
 from clcompat_reports.errors import UserError
 from clcompat_reports.options import path
 
@@ -49,7 +48,7 @@ def run(args: argparse.Namespace) -> int:
     asked = options.typed(settings.WatchSettings, args)
     environment = settings.environment(asked, with_data=bool(args.out), injections=args.inject)
     simulated = settings.simulation(asked, args.inject)
-    with tempfile.TemporaryDirectory(prefix="clcompat-", ignore_cleanup_errors=True) as trace:
+    with processes.scratch() as trace:
         watched = watch(command, environment, Path(trace), args.timeout)
         examination = examine(watched, for_replay=bool(args.out), strict_references=args.fail_on == "references")
         if not examination.calls:

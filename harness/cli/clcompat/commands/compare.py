@@ -2,10 +2,9 @@
 
 import argparse
 import sys
-import tempfile
 from pathlib import Path
 
-from clcompat import options
+from clcompat import options, processes
 from clcompat_reports.errors import UserError
 
 
@@ -28,7 +27,7 @@ def run(args: argparse.Namespace) -> int:
 
     asked = options.typed(settings.WatchSettings, args)
     environment = settings.environment(asked, with_data=True)
-    with tempfile.TemporaryDirectory(prefix="clcompat-", ignore_cleanup_errors=True) as traces:
+    with processes.scratch() as traces:
         examinations, works = [], []
         for side, command in (("A", args.first), ("B", args.second)):
             print(terminal.paragraph(command, f"clcompat: running {side}: "), file=sys.stderr)

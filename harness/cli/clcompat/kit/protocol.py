@@ -54,10 +54,6 @@ def greeting_problems(greeting: Message) -> list[str]:
     return list(_departures(greeting, "greeting")) or list(_wrong_names(greeting))
 
 
-def request_problems(request: Message) -> list[str]:
-    return list(_departures(request, "operations", request["op"]))
-
-
 def reply_problems(request: Message, reply: Message) -> list[str]:
     kinds = schema()["$defs"]["replies"]["$defs"]
     held = [kind for kind in kinds if kind in reply]

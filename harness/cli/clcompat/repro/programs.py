@@ -10,13 +10,13 @@ from sys import executable
 from clcompat import home, processes
 from clcompat.bug_report.privacy import redact_paths
 from clcompat.repro import in_c, injections
-from clcompat.repro.compilers import compiler
 from clcompat.repro.layout import commented
 from clcompat.repro.phrasebook import Phrasebook
 from clcompat.repro.writing import Plan, Writer
 from clcompat.steps import claims
 from clcompat.steps.replay import Setting
 from clcompat.wrappers.wrapper import Wrapper
+from clcompat_reports.errors import UserError
 from clcompat_reports.text import printable, shorten
 
 BUILD_SECONDS = 300
@@ -79,7 +79,7 @@ class Program:
     def build_and_run(self, folder: Path) -> Outcome:
         if self._build:
             status, errors = processes.run(
-                [*compiler(self._build[0]), *self._build[1:]], os.environ, BUILD_SECONDS, folder
+                [*_compiler(self._build[0]), *self._build[1:]], os.environ, BUILD_SECONDS, folder
             )
             if status != 0:
                 return Outcome(None, "did not build", _first_lines(_compiler_errors(errors)))
@@ -91,7 +91,7 @@ class Program:
                 environment["PYTHONPATH"] = os.pathsep.join(map(os.path.abspath, paths.split(os.pathsep)))
             first, *rest = self._words([executable, "-m", "clcompat"])
             errors_file = Path(environment["TMPDIR"], "errors")
-            words = ["sh", "-c", 'exec "$@" 2>"$0"', str(errors_file), *compiler(first), *rest]
+            words = ["sh", "-c", 'exec "$@" 2>"$0"', str(errors_file), *_compiler(first), *rest]
             status, output = processes.run(words, environment, self.setting.timeout + SPARE_SECONDS, folder)
             return self._judged(status, output, errors_file.read_text(errors="replace"))
 
@@ -108,6 +108,15 @@ class Program:
             output += _problems_in(errors)
         summary = "shows the fault (exit 1)" if status else "does not show the fault (exit 0)"
         return Outcome(status == 1, summary, _first_lines(output))
+
+
+def _compiler(usual: str) -> list[str]:
+    """The user's words for `cc` or `c++`. Any other program stands for itself."""
+    variable = {"cc": "CC", "c++": "CXX"}.get(usual, "")
+    try:
+        return shlex.split(os.environ.get(variable, "")) or [usual]
+    except ValueError as error:
+        raise UserError(f"${variable} is not a command: {error}") from None
 
 
 def _spelled(variables: Mapping[str, str], words: Sequence[str]) -> str:

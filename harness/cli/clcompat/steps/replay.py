@@ -1,11 +1,11 @@
 """Carries out a list of steps through an adapter, under the layer, and records what each does."""
 
 import itertools
-import tempfile
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from clcompat import processes
 from clcompat.adapter import Adapter, AdapterError
 from clcompat.devices.device import Device
 from clcompat.steps.step import EXIT, RESTART, WRITE_FILE, Json, Step
@@ -34,7 +34,7 @@ def replay(wrapper: Wrapper, setting: Setting, steps: list[Step], *, release_all
     """The steps with their new replies and calls, then one for the exit. It ends early if the adapter is lost."""
     done: list[Step] = []
     environment = setting.device.environment() | setting.variables
-    with tempfile.TemporaryDirectory(prefix="clcompat-", ignore_cleanup_errors=True) as work:
+    with processes.scratch() as work:
         command = ["env", f"--chdir={work}", *wrapper.command]
         with Adapter(command, environment, wrapper.environment, setting.timeout, setting.profile) as adapter:
             releases = (Step(AFTER_THE_TEST, {"op": "release", "object": each}) for each in _alive(done))
