@@ -6,19 +6,17 @@ import re
 import sys
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
-from functools import cache
 from pathlib import Path
 
 import published
+from published import judged
 
 from clcompat import home, rules
 from clcompat.kit import protocol
 from clcompat.steps.operations import SECTIONS, Operation
-from clcompat.wrappers import findings
-from clcompat_reports.gate.judgement import Finding, Judgement, judge
+from clcompat_reports.gate.judgement import Finding
 from clcompat_reports.render import wording
 from clcompat_reports.results.model import Blame, Result
-from clcompat_reports.results.policy import Policy
 
 GENERATED = re.compile(r"(<!-- ci/write_docs.py: ([\w ]+) -->\n).*?(<!-- end -->)", re.DOTALL)
 
@@ -30,14 +28,6 @@ def table(heading: list[str], rows: Iterable[list[str]]) -> Iterator[str]:
 
 def plain(text: str) -> str:
     return re.sub(r"([|*<\\\[]|(?<!\w)_)", r"\\\1", text)
-
-
-@cache
-def judged() -> Judgement:
-    """The published results, under today's records."""
-    run = published.run()
-    run.policy = Policy(baseline="shipped", shipped=findings.load())
-    return judge(run)
 
 
 def operations(section: str) -> Iterator[str]:

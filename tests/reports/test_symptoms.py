@@ -72,6 +72,21 @@ def test_a_record_excuses_only_what_it_is_known_to_do(outcomes, record, version,
     assert (judgement.status, [finding.verdict for finding in judgement.findings]) == (status, verdicts)
 
 
+@pytest.mark.parametrize(
+    ("in_c", "varies", "expected"),
+    [(True, "By chance.", ["known", "known"]), (True, "", ["new", "known"]), (False, "By chance.", ["new"])],
+)
+def test_a_driver_that_varies_is_not_blamed_on_a_form_of_the_wrapper(in_c, varies, expected):
+    record = record_of(replace(WRONG, got="*"), blame="driver", adapters=["c", "snake 2.0"], varies=varies)
+    outcomes = showing(replace(WRONG, got="[3]"), test=FLAGS, suspect="wrapper")
+    run = shipped(outcomes | (showing(WRONG, wrapper="c") if in_c else {}), record)
+    run.tests = [replace(test, counterpart=ALIAS) if test.id == FLAGS else test for test in run.tests]
+
+    verdicts = [finding.verdict for finding in judge(run).findings for _ in finding.results]
+
+    assert verdicts == expected
+
+
 def test_variants_of_one_wrapper_share_a_new_finding():
     columns = ["snake", "snake-fast", "crab"]
     run = make_run({(ALIAS, name, "*"): "fail" for name in columns}, wrappers=["c", *columns])

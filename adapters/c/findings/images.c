@@ -71,6 +71,18 @@ CHECK(image_row_pitch, 100) {
   EXPECT("first pixel of the second row", 4, 99, packed[1][0]);
 }
 
+CHECK(buffer_offset_in_pixels, 100) {
+  cl_uint numbers[] = {0, 1, 2, 3, 4, 5, 6, 7};
+  const size_t one[] = {1, 1, 1};
+  cl_uint pixel = 99;
+  cl_mem image = small_image();
+  cl_mem buffer = clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, sizeof numbers, numbers, &status);
+  must(status);
+  must(clEnqueueCopyBufferToImage(queue, buffer, image, sizeof numbers[0], corner, one, 0, NULL, NULL));
+  must(clEnqueueReadImage(queue, image, CL_TRUE, corner, one, 0, 0, &pixel, 0, NULL, NULL));
+  EXPECT("pixel from byte 4 of the buffer", 1, 4, pixel);
+}
+
 CHECK(region_outside_the_image, 100) {
   cl_uint pixels[3];
   EXPECT("read of columns 6 to 8 of 8", CL_INVALID_VALUE, CL_SUCCESS,

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from clcompat_reports.gate.scopes import Scopes
+from clcompat_reports.results.blame import Controls
 from clcompat_reports.results.model import Result, Run
 from clcompat_reports.results.policy import FindingRecord, Sighting
 from clcompat_reports.results.symptom import ENDINGS, MATCHED, Symptom
@@ -57,6 +58,7 @@ class Recogniser:
         self._versions = run.versions()
         self._devices = {device.id: device for device in run.devices}
         self._counterparts = {test.id: test.counterpart for test in run.tests}
+        self._controls = Controls(run)
         self._sightings: dict[str, list[tuple[FindingRecord, Sighting]]] = defaultdict(list)
         for record in records:
             for sighting in record.shows:
@@ -66,9 +68,14 @@ class Recogniser:
     def matches(self, result: Result, symptom: Symptom | None) -> Iterator[Match]:
         """`symptom` is None for a failure of format 1, of which only the outcome is known."""
         candidates = self._sightings.get(result.test, [])
-        if result.blame == "driver" and (counterpart := self._counterparts[result.test]) not in (None, result.test):
-            of_control = self._sightings.get(counterpart or "", [])
-            candidates = candidates + [pair for pair in of_control if pair[0].blame == "driver"]
+        if (counterpart := self._counterparts[result.test]) not in (None, result.test):
+            # What a driver does by chance need not be the same through a wrapper as through the control.
+            in_c_too = (control := self._controls.of(result)) and control.symptoms
+            candidates = candidates + [
+                (record, sighting)
+                for record, sighting in self._sightings.get(counterpart or "", [])
+                if record.blame == "driver" and (result.blame == "driver" or (record.varies and in_c_too))
+            ]
         for record, sighting in candidates:
             if record.ends_anyhow and (symptom.kind if symptom else result.outcome) in ENDINGS:
                 shows = True
