@@ -32,7 +32,7 @@ STAND_INS = {
 @pytest.fixture
 def checkout(tmp_path):
     folder = tmp_path / "a checkout"
-    for name in ("ci", "cmake", "harness/cli", "reports", "adapters/c", "adapters/pyopencl"):
+    for name in ("ci", "cmake", "harness/cli", "reports", "spec", "adapters/c", "adapters/pyopencl"):
         shutil.copytree(ROOT / name, folder / name)
     for name in ("clcompat", "CMakeLists.txt", "pyproject.toml"):
         shutil.copy(ROOT / name, folder)
@@ -73,7 +73,7 @@ def test_help_installs_and_builds_nothing(launch, checkout, words):
 
 @pytest.mark.parametrize("command", command_files())
 def test_help_needs_only_the_standard_library(command):
-    environment = {"PYTHONPATH": f"{ROOT / 'harness' / 'driver'}:{ROOT / 'reports'}"}
+    environment = {"PYTHONPATH": f"{ROOT / 'harness' / 'cli'}:{ROOT / 'reports'}"}
     shown = subprocess.check_output(
         [sys.executable, "-SP", "-m", "clcompat", command, "-h"], env=environment, text=True
     )

@@ -11,7 +11,8 @@ ROOT = Path(__file__).resolve().parents[2]
 
 ADAPTER = """format = 1
 name = "NAME"
-command = ["sh", "-c", '''echo '{"version": "{version}"}' > $CLCOMPAT_REPLIES; read _ < $CLCOMPAT_REQUESTS''']
+command = ["sh", "-c", '''echo '{"protocol": 1, "operations": {}, "version": "{version}"}' > $CLCOMPAT_REPLIES
+read _ < $CLCOMPAT_REQUESTS''']
 programs = ["{tool}"]
 settings = { version = "1.2", tool = "sh" }
 variants = [{ name = "NAME-fast" }]

@@ -44,7 +44,7 @@ def test_the_programs_are_short_and_use_names(sliced):
 def test_a_report_has_rule_blame_and_versions(sliced, name):
     text = " ".join((sliced / name).read_text().replace("*", "").split())
 
-    assert re.search(r"Rule \S+ \(required\)", text)
+    assert re.search(r"Rule \S+ \(recommended\)", text)
     assert "Expected: success" in text
     assert "Got: CL_INVALID_VALUE" in text
     assert "The wrapper's (PyOpenCL): on the same device, the same test passes through the plain C API." in text
@@ -106,16 +106,16 @@ def test_a_drivers_fault_shows_in_c_too(clcompat, tmp_path):
     assert "Whose fault: The driver's" in result.stdout
 
 
-def test_a_wrapper_without_a_writer_gets_the_c_program_and_the_reports(clcompat, wrapper_named, tmp_path):
+def test_a_wrapper_without_a_phrasebook_gets_the_c_program_and_the_reports(clcompat, wrapper_named, tmp_path):
     adapter, out = tmp_path / "adapter", tmp_path / "out"
-    shutil.copytree(wrapper_named("pyopencl").folder, adapter, ignore=shutil.ignore_patterns("repro"))
+    shutil.copytree(wrapper_named("pyopencl").folder, adapter, ignore=shutil.ignore_patterns("repro.toml"))
     manifest = adapter / "adapter.toml"
     manifest.write_text(manifest.read_text().replace('name = "pyopencl"', 'name = "other"'))
 
     result = clcompat("repro", SLICE, "--wrapper", "other", "--manifest", manifest, "--device", "pocl", "--out", out)
 
     assert result.returncode == 0, result.stdout + result.stderr
-    assert "its adapter has no writer" in result.stdout
+    assert "its adapter has no repro.toml" in result.stdout
     assert {path.name for path in out.iterdir()} == {"repro.c", "repro-c", "report.txt", "report.md"}
     assert "create_sub_buffer(" in (out / "report.txt").read_text()
 

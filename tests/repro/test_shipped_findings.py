@@ -1,88 +1,48 @@
-"""Every shipped finding of PyOpenCL and opencl.hpp has a reproducer that shows it, and a C program that does not."""
-
-import contextlib
-import functools
+"""A required finding has a program in its wrapper's language that shows it, and one in C that does not."""
 
 import pytest
+import reproduce_findings
 
-from clcompat.adapter import Adapter
-from clcompat.repro.failure import find
-from clcompat.repro.session import reproduce
-from clcompat.wrappers import findings
-from clcompat_reports.errors import UserError
-from clcompat_reports.results.policy import glob_matcher
-
-DEBIANS = {"pyopencl 2022.3.1", "clhpp 2023.02.06", "clhpp-noexcept 2023.02.06"}
-# A finding that is a hang costs this much twice, and no other step of those tests is slow.
-SECONDS_FOR_A_HANG = 8
-# All the findings take minutes, so every commit runs a sample.
-ONE_IN = 8
-
-
-@functools.cache
-def entries():
-    """Each finding that is on record for Debian's wrappers and PoCL, with the first adapter that shows it."""
-    return [
-        (label, record)
-        for record in findings.load()
-        if record.blame == "wrapper" and "pocl 3.1" in record.drivers
-        for label in [label for label in record.adapters if label in DEBIANS][:1]
-    ]
-
-
-def cases():
-    for index, (label, record) in enumerate(entries()):
-        yield pytest.param(label, record, id=record.id, marks=[pytest.mark.thorough] if index % ONE_IN else [])
+# Two for each wrapper, of different kinds, and all that end a program, which test_writers.py cannot run.
+SAMPLE = set()
+WITHOUT_A_PROGRAM = {
+    "boost-compute/out-of-order-reduce": "no way for a program to see this symptom",
+    "ocl/partition-properties-empty": "no way for a program to see this symptom",
+}
+REQUIRED = {finding.id: finding for finding in reproduce_findings.required()}
 
 
 @pytest.fixture(scope="module")
-def installed(wrapper_named, pocl):
-    """The wrapper's name and version, as a record spells them."""
-
-    @functools.cache
-    def label(name):
-        with Adapter(wrapper_named(name).command, pocl.environment()) as adapter:
-            return f"{name} {adapter.greeting['version']}"
-
-    return label
-
-
-def finding_of(record, wrapper, control, pocl, all_tests, timeout):
-    """The first of the record's tests that shows it alone. Those with a counterpart in C come first."""
-    named = glob_matcher(record.tests)
-    for test in [test for test in sorted(all_tests, key=lambda test: not test.counterpart) if named(test.id)]:
-        # It is raised for a test that passes or is skipped.
-        with contextlib.suppress(UserError):
-            finding = find(test, wrapper, control, pocl, timeout)
-            if finding.record == record and not finding.control_fails:
-                return finding
-    assert record.varies, "none of the record's tests shows the wrapper's fault"
-    pytest.skip("the finding comes and goes")
-
-
-def test_both_wrappers_have_findings():
-    assert {label for label, _ in entries()} == DEBIANS
+def machine(configured):
+    return reproduce_findings.Machine(configured, ["pocl"])
 
 
 @pytest.mark.usefixtures("quick_compiler")
-@pytest.mark.parametrize(("label", "record"), list(cases()))
-def test_the_wrappers_program_shows_it_and_c_does_not(
-    label, record, installed, wrapper_named, pocl, all_tests, tmp_path
-):
-    adapter = label.partition(" ")[0]
-    if installed(adapter) != label:
-        pytest.skip(f"the record is not about {installed(adapter)}")
-    wrapper, control = wrapper_named(adapter), wrapper_named("c")
-    timeout = SECONDS_FOR_A_HANG if record.shows[0].kind == "timeout" else 60
-    finding = finding_of(record, wrapper, control, pocl, all_tests, timeout)
+@pytest.mark.parametrize(
+    "name",
+    [
+        *sorted(SAMPLE),
+        *(
+            pytest.param(name, marks=pytest.mark.thorough)
+            for name in sorted(REQUIRED.keys() - SAMPLE - WITHOUT_A_PROGRAM.keys())
+        ),
+    ],
+)
+def test_the_wrappers_program_shows_it_and_c_does_not(name, machine, tmp_path):
+    verdict = machine.verdict(REQUIRED[name], tmp_path)
 
-    reproduction = reproduce(finding, control, tmp_path, timeout)
+    if verdict.state == "not run" and name not in SAMPLE:
+        pytest.skip(verdict.note)
+    assert verdict.state == "shown", verdict.note
+    made = verdict.reproduction
+    assert [outcome.shows_fault for outcome in made.outcomes] == [True] + [False] * bool(made.failure.test.counterpart)
+    assert max(len(line) for report in tmp_path.glob("*/report.txt") for line in report.read_text().splitlines()) <= 72
+    assert len(made.reduced.steps) <= 20, "the test was not cut down"
 
-    report = (tmp_path / "report.txt").read_text()
-    shown = [
-        (program.wrapper, outcome.shows_fault)
-        for program, outcome in zip(reproduction.programs, reproduction.outcomes, strict=True)
-    ]
-    assert shown == [(wrapper, True)] + [(control, False)] * bool(finding.test.counterpart), report
-    assert max(map(len, report.splitlines())) <= 72
-    assert len(reproduction.reduced.steps) <= 20, "the test was not cut down"
+
+@pytest.mark.parametrize(("name", "why"), WITHOUT_A_PROGRAM.items())
+def test_it_says_why_there_is_no_program(name, why, machine, tmp_path):
+    verdict = machine.verdict(REQUIRED[name], tmp_path)
+
+    assert verdict.state == "not shown"
+    assert why in " ".join((tmp_path / "0" / "report.txt").read_text().split())

@@ -6,6 +6,7 @@ import textwrap
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
+from itertools import chain
 from pathlib import Path
 
 from clcompat import configuration, home, suites
@@ -33,6 +34,10 @@ from clcompat_reports.results.model import Test, case_of
 from clcompat_reports.text import count, printable, some
 
 LONGEST_HANG_SECONDS = 30
+
+
+class _NoProgram(Exception):
+    pass
 
 
 @dataclass(frozen=True)
@@ -66,8 +71,12 @@ def run(asked: ReproSettings) -> int:
 def reproduce(
     failure: Failure, control: Wrapper, folder: Path, timeout: float, options: Sequence[str] = ()
 ) -> Reproduction:
-    reproduction = Reproduction(failure, _reduced(failure, control, timeout), options)
-    _add_programs(reproduction, control)
+    reproduction = Reproduction(failure, None, options)
+    try:
+        reproduction.reduced = _reduced(failure, control, timeout)
+        _add_programs(reproduction, reproduction.reduced, control)
+    except _NoProgram as why:
+        reproduction.notes.append(f"No program was written: {why}.")
     for program in reproduction.programs:
         write_whole({folder / name: text for name, text in program.files(reproduction.title).items()})
         reproduction.outcomes.append(program.build_and_run(folder))
@@ -98,25 +107,29 @@ def _first_failure(test: Test, wrapper: Wrapper, control: Wrapper, devices: list
     raise UserError(f"{refusals[0]}{others}")
 
 
-def _reduced(failure: Failure, control: Wrapper, timeout: float) -> Reduced | None:
-    steps = failure.transcript.steps
-    if not steps:
-        return None
+def _reduced(failure: Failure, control: Wrapper, timeout: float) -> Reduced:
+    if not (steps := failure.transcript.steps):
+        raise _NoProgram("the test failed before its first step")
     twinned = len({step["index"] for step in steps if step.op == "open_device"}) > 1
     setting = Setting(failure.device, failure.test.profile, twinned, timeout)
     oracle = control if failure.control_passes else None
-    in_c = partial(replay, oracle, setting) if oracle else None
+    claimed = candidates(
+        failure.transcript, failure.result.outcome, partial(replay, oracle, setting) if oracle else None
+    )
     try:
-        return reduce(candidates(failure.transcript, failure.result.outcome, in_c), failure.wrapper, oracle, setting)
+        if not (first := next(claimed, None)):
+            raise _NoProgram("clcompat knows no way for a program to see this symptom for itself")
+        if reduced := reduce(chain([first], claimed), failure.wrapper, oracle, setting):
+            return reduced
     except AdapterError as error:
         raise UserError(f"an adapter {error}") from None
+    raise _NoProgram(
+        f"the fault did not show again in a new process, where the test's steps gave {first.claim.expected}"
+    )
 
 
-def _add_programs(reproduction: Reproduction, control: Wrapper) -> None:
-    failure, reduced, notes = reproduction.failure, reproduction.reduced, reproduction.notes
-    if reduced is None:
-        notes.append("No program was written: the fault did not show again in a form that a program can check.")
-        return
+def _add_programs(reproduction: Reproduction, reduced: Reduced, control: Wrapper) -> None:
+    failure, notes = reproduction.failure, reproduction.notes
     hang_seconds = math.ceil(min(reduced.setting.timeout, LONGEST_HANG_SECONDS))
     plan = Plan(reduced.steps, reduced.claim, _opencl_version(reduced.setting), hang_seconds, failure.wrapper_version)
     for wrapper in [failure.wrapper] + [control] * (failure.wrapper != control):
