@@ -55,7 +55,8 @@ class Machine:
 
     def verdict(self, finding: Finding, folder: Path) -> Verdict:
         hangs = any(result.outcome == "timeout" for result in finding.results[:1])
-        timeout, notes = SECONDS_FOR_A_HANG if hangs else SECONDS, []
+        timeout = SECONDS_FOR_A_HANG if hangs else SECONDS
+        notes: list[str] = []
         for failure in self._failures(finding, timeout):
             place = f"{failure.test.id} through {failure.wrapper.name} on {failure.device.id}"
             made = reproduce(failure, self._wrappers["c"], folder / str(len(notes)), timeout)

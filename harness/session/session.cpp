@@ -88,7 +88,7 @@ Json Session::ask(const Json& request) {
 Json Session::exchange(const Json& request) {
   auto reply = ask(request);
   if (!reply.contains("value") && !reply.contains("failure") && !reply.contains("unsupported")) {
-    process_.abandon(Outcome::error, "the adapter could not use the request: " + json_line(reply).substr(0, 1000));
+    process_.abandon(Outcome::error, "the adapter could not use the request: " + reply.dump().substr(0, 1000));
   }
   return reply;
 }

@@ -16,7 +16,7 @@ def answers_in_place_of_an_error(owner, name, query, answer):
     def ask(original, self, *args):
         try:
             return original(self, *args)
-        except (cl.Error, RuntimeError):
+        except Exception:
             if query not in args:
                 raise
             return answer

@@ -58,18 +58,18 @@ GREETING = {"""
 @pytest.mark.parametrize(
     ("old", "new", "said"),
     [
-        ('"protocol": 1', '"protocol": 2', "the greeting: protocol: 1 was expected"),
+        ('"protocol": 1', '"protocol": 2', "speaks protocol 2, and this clcompat speaks 1"),
         ('"finish": {', '"finnish": {', "unknown operation 'finnish'; did you mean 'finish'?"),
         ('["compile_header"]', '["finish"]', "finish is also among the operations"),
         ('    "release": {"default": release},\n', "", "implement first: release"),
-        ("print(json.dumps(GREETING), file=replies", "print('hello', file=replies", "not a JSON object"),
-        ("except KeyError", "except OSError", "exited with 1 in release: KeyError"),
-        ("\n    main()", "\n    main()\n    os._exit(3)", "it exited with 3"),
+        ("print(json.dumps(GREETING), file=replies", "print('hello', file=replies", "sent garbage: hello"),
+        ("except KeyError", "except OSError", "in release: the process exited with status 1: KeyError"),
+        ("\n    main()", "\n    main()\n    os._exit(3)", "when its requests ended: the process exited with status 3"),
         ("host.hex()", "list(host)", "read_buffer/default: value: [37, 235"),
         (
             'request["offset"])\n    return',
             'request["start"])\n    return',
-            'could not use the request: {"error": "unknown: \'start\'"}',
+            'could not use the request: {"error":"unknown: \'start\'"},',
         ),
     ],
 )

@@ -87,7 +87,7 @@ fn copy(r: &Request) -> Reply {
 fn copy_from_buffer(r: &Request) -> Reply {
     let (buffer, image) = (r.any("buffer")?, r.object::<Image<u8>>("image")?);
     command(r, |queue, wait, event| {
-        let copy = buffer_of::<u8>(&buffer)?.cmd().copy_to_image(&*image, triple(r, "origin")?, triple(r, "region")?);
+        let copy = buffer_of::<u8>(&buffer)?.cmd().copy_to_image(&image, triple(r, "origin")?, triple(r, "region")?);
         Ok(placed!(copy.offset(r.get("offset")?), queue, wait, event).enq()?.into())
     })
 }
