@@ -1,6 +1,7 @@
 """Command-line options that several commands share."""
 
 import argparse
+from collections.abc import Callable
 from typing import TypeVar, get_type_hints
 
 from clcompat_reports.options import path
@@ -47,31 +48,22 @@ def setting(text: str) -> tuple[str, str, str]:
     return wrapper, name, value
 
 
+def add_repeated(
+    parser: argparse._ActionsContainer, flag: str, metavar: str, text: str, kind: Callable[[str], object] = str
+) -> None:
+    parser.add_argument(flag, action="append", default=[], type=kind, metavar=metavar, help=text)
+
+
+def add_out(parser: argparse.ArgumentParser, usual: str) -> None:
+    parser.add_argument("--out", type=path, default=usual, metavar="DIR", help="where to write (default: %(default)s)")
+
+
 def add_configuration(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--config",
-        action="append",
-        default=[],
-        type=path,
-        metavar="FILE",
-        help="drivers and wrapper installations; may be repeated (default: ./clcompat.toml, if there)",
-    )
-    parser.add_argument(
-        "--manifest",
-        action="append",
-        default=[],
-        type=path,
-        metavar="FILE",
-        help="the adapter.toml of an adapter kept elsewhere",
-    )
-    parser.add_argument(
-        "--set",
-        action="append",
-        default=[],
-        type=setting,
-        metavar="WRAPPER.SETTING=VALUE",
-        help="where a wrapper is, such as its interpreter or include folder; 'clcompat wrappers' shows the settings",
-    )
+    described = "drivers and wrapper installations; may be repeated (default: ./clcompat.toml, if there)"
+    add_repeated(parser, "--config", "FILE", described, path)
+    add_repeated(parser, "--manifest", "FILE", "the adapter.toml of an adapter kept elsewhere", path)
+    where = "where a wrapper is, such as its interpreter or include folder; 'clcompat wrappers' shows the settings"
+    add_repeated(parser, "--set", "WRAPPER.SETTING=VALUE", where, setting)
 
 
 def add_timeout(parser: argparse.ArgumentParser) -> None:
@@ -86,15 +78,9 @@ def add_timeout(parser: argparse.ArgumentParser) -> None:
 
 def add_test_selection(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("choosing tests", "Each may be repeated. A test must match every kind given.")
-    group.add_argument("--suite", action="append", default=[], metavar="NAME", help="only this suite")
-    group.add_argument(
-        "--filter",
-        action="append",
-        default=[],
-        metavar="GLOB",
-        help="only these test ids; a sweep's name selects all of it",
-    )
-    group.add_argument("--scenario", action="append", default=[], metavar="NAME", help="only this named scenario")
+    add_repeated(group, "--suite", "NAME", "only this suite")
+    add_repeated(group, "--filter", "GLOB", "only these test ids; a sweep's name selects all of it")
+    add_repeated(group, "--scenario", "NAME", "only this named scenario")
 
 
 def add_watching(parser: argparse.ArgumentParser) -> None:

@@ -46,6 +46,13 @@ def apart(environment: Mapping[str, str], own: Mapping[str, str]) -> Iterator[di
         yield extended(environment, {name: value.replace("{scratch}", fresh) for name, value in own.items()}) | private
 
 
+def complaint(subject: str, command: Sequence[str], environment: Mapping[str, str], seconds: float) -> str | None:
+    """Why a command that only tries something failed, if it did."""
+    with tempfile.TemporaryFile() as output:
+        status = end(spawn(command, environment, output), seconds)
+        return (last_line(output) or f"{subject} {describe_exit(status)}") if status else None
+
+
 def run(
     command: Sequence[str], environment: Mapping[str, str], seconds: float, folder: Path | str = "."
 ) -> tuple[int, str]:

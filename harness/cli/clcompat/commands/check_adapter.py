@@ -33,12 +33,11 @@ def run(args: argparse.Namespace) -> int:
     configured = configuration.load(options.typed(configuration.Sources, args))
     wrappers = catalog.load(configured)
     wrapper = catalog.find(wrappers, name)
-    control = next(each for each in wrappers.values() if each.manifest.control)
     tests = plan.running_order(plan.select(suites.list_tests(), options.typed(plan.Choice, args)), None)
     devices, _ = discovery.choose(configured, [args.device] if args.device else [], args.timeout)
     building.prepare(wrapper)
 
-    check = Check(wrapper, control, devices[0], tests, args.timeout)
+    check = Check(wrapper, catalog.control(wrappers), devices[0], tests, args.timeout)
     try:
         check.run()
     except suites.SuitesError as error:

@@ -1,10 +1,8 @@
 """Cut a failing test down to a small C program, the same through the wrapper, and a report to post."""
 
 import argparse
-from pathlib import Path
 
 from clcompat import options
-from clcompat_reports.options import path
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -19,9 +17,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="TEXT",
         help="the device's id, or a part of its name (default: the first on which the test fails)",
     )
-    parser.add_argument(
-        "--out", type=path, default=Path("clcompat-repro"), metavar="DIR", help="where to write (default: %(default)s)"
-    )
+    options.add_out(parser, "clcompat-repro")
     options.add_timeout(parser)
     options.add_configuration(parser)
 

@@ -2,30 +2,17 @@
 
 import argparse
 import os
-from pathlib import Path
 
 from clcompat import options
-from clcompat_reports.options import add_gate_arguments, path
+from clcompat_reports.options import add_gate_arguments
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--wrapper",
-        action="append",
-        default=[],
-        metavar="NAME",
-        help="only this wrapper and the control; may be repeated, and may be a glob such as '*' for all",
-    )
-    parser.add_argument(
-        "--device",
-        action="append",
-        default=[],
-        metavar="TEXT",
-        help="only the device with this id, or those whose names hold this text; may be repeated",
-    )
-    parser.add_argument(
-        "--out", type=path, default=Path("clcompat-out"), metavar="DIR", help="where to write (default: %(default)s)"
-    )
+    wrappers = "only this wrapper and the control; may be repeated, and may be a glob such as '*' for all"
+    options.add_repeated(parser, "--wrapper", "NAME", wrappers)
+    devices = "only the device with this id, or those whose names hold this text; may be repeated"
+    options.add_repeated(parser, "--device", "TEXT", devices)
+    options.add_out(parser, "clcompat-out")
     parser.add_argument(
         "--jobs",
         "-j",

@@ -1,7 +1,6 @@
 """The likely cause when a driver shows no platform or no device. Loaders skip such drivers in silence."""
 
 import sys
-import tempfile
 from collections.abc import Mapping
 
 from clcompat import processes
@@ -21,11 +20,9 @@ if not hasattr(library, "clGetExtensionFunctionAddress"):
 
 def no_platform(driver: Driver, environment: Mapping[str, str], timeout: float) -> str:
     command = [sys.executable, "-I", "-S", "-c", LOAD_LIBRARY, driver.library]
-    with processes.apart(environment, {}) as private, tempfile.TemporaryFile() as output:
-        process = processes.spawn(command, private, output)
-        if status := processes.end(process, timeout):
-            return processes.last_line(output) or f"the process that loaded it {processes.describe_exit(status)}"
-    return f"{driver.library} loads, but shows no platform; {_hint(driver)}"
+    with processes.apart(environment, {}) as private:
+        failure = processes.complaint("the process that loaded it", command, private, timeout)
+    return failure or f"{driver.library} loads, but shows no platform; {_hint(driver)}"
 
 
 def no_device(driver: Driver, platform: str) -> str:

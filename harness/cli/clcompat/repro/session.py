@@ -55,7 +55,7 @@ def run(asked: ReproSettings) -> int:
     test = _test_named(asked.test)
     wrappers = catalog.load(configured)
     wrapper = catalog.find(wrappers, asked.wrapper)
-    control = next(each for each in wrappers.values() if each.manifest.control)
+    control = catalog.control(wrappers)
     devices, _ = discovery.choose(configured, [asked.device] if asked.device else [], asked.timeout)
     for each in (control, wrapper):
         building.prepare(each)
@@ -123,9 +123,7 @@ def _reduced(failure: Failure, control: Wrapper, timeout: float) -> Reduced:
             return reduced
     except AdapterError as error:
         raise UserError(f"an adapter {error}") from None
-    raise _NoProgram(
-        f"the fault did not show again in a new process, where the test's steps gave {first.claim.expected}"
-    )
+    raise _NoProgram(f"the fault did not show again in a new process, where the steps gave {first.claim.expected}")
 
 
 def _add_programs(reproduction: Reproduction, reduced: Reduced, control: Wrapper) -> None:

@@ -61,6 +61,10 @@ def _apply(wrappers: dict[str, Wrapper], name: str, entry: WrapperEntry) -> None
             )
 
 
+def control(wrappers: dict[str, Wrapper]) -> Wrapper:
+    return next(each for each in wrappers.values() if each.manifest.control)
+
+
 def find(wrappers: dict[str, Wrapper], name: str) -> Wrapper:
     """The wrapper of this name, which must be on this machine."""
     if name not in wrappers:

@@ -5,7 +5,6 @@ import os
 import re
 import shlex
 import shutil
-import tempfile
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -95,17 +94,13 @@ class Wrapper:
         for program in self.fill(self.manifest.programs):
             if not shutil.which(program):
                 return f"there is no program {program!r}"
-        return self._why_fails(self.probe) if self.probe else None
-
-    def _why_fails(self, probe: list[str]) -> str | None:
-        with processes.apart(os.environ, self.environment) as environment, tempfile.TemporaryFile() as output:
-            try:
-                status = processes.end(processes.spawn(probe, environment, output), PROBE_SECONDS)
-            except OSError as error:
-                return f"cannot run {probe[0]}: {error.strerror}"
-            if status == 0:
-                return None
-            return processes.last_line(output) or f"`{shlex.join(probe)}` failed"
+        if not self.probe:
+            return None
+        try:
+            with processes.apart(os.environ, self.environment) as private:
+                return processes.complaint(f"`{shlex.join(self.probe)}`", self.probe, private, PROBE_SECONDS)
+        except OSError as error:
+            return f"cannot run {self.probe[0]}: {error.strerror}"
 
 
 def digest(text: str) -> str:
