@@ -37,9 +37,9 @@ def test_a_faulty_driver_costs_only_itself(clcompat, mock_icd, tmp_path):
     lines = {line.split()[0]: line for line in done.stdout.splitlines() if line}
     assert done.returncode == 0
     assert lines["none"].endswith("Sound")
-    assert "Segmentation fault" in lines["crash:"]
-    assert "exited with 7" in lines["exit:"]
-    assert "hung for 2 s" in lines["hang:"]
+    assert "in list_devices: the process died of SIGSEGV" in lines["crash:"]
+    assert "exited with status 7" in lines["exit:"]
+    assert "no reply in 2 s" in lines["hang:"]
     assert processes_marked(tmp_path) == []
 
 

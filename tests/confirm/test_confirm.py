@@ -185,7 +185,7 @@ def test_a_check_needs_a_finding(adapter, confirm):
 @pytest.mark.parametrize(
     ("file", "old", "new", "says"),
     [
-        ("adapter.toml", "echo", "exit 3; echo", "the adapter exited with 3"),
+        ("adapter.toml", "echo", "exit 3; echo", "the process exited with status 3"),
         ("findings/program.toml", "checks.sh", "absent.sh", "did not build"),
         ("findings/program.toml", '["sh"', '["absent-shell"', "asked for its checks, the program exited with 127"),
     ],

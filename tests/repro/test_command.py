@@ -44,7 +44,8 @@ def test_the_programs_are_short_and_use_names(sliced):
 def test_a_report_has_rule_blame_and_versions(sliced, name):
     text = " ".join((sliced / name).read_text().replace("*", "").split())
 
-    assert re.search(r"Rule \S+ \(recommended\)", text)
+    assert re.search(r"Rule \S+ \(required\)", text)
+    assert "The wrapper documents this behaviour, so changing it is only recommended" in text
     assert "Expected: success" in text
     assert "Got: CL_INVALID_VALUE" in text
     assert "The wrapper's (PyOpenCL): on the same device, the same test passes through the plain C API." in text

@@ -3,8 +3,20 @@
 import pytest
 import reproduce_findings
 
-# Two for each wrapper, of different kinds, and all that end a program, which test_writers.py cannot run.
-SAMPLE = set()
+# Each wrapper and each kind of claim, and all that end a program, which test_writers.py cannot run.
+SAMPLE = {
+    "boost-compute/sub-device-leak",
+    "clhpp/migrate-svm-does-not-compile",
+    "clhpp/sampler-needs-2-0",
+    "jocl/svm-host-pointer-is-null",
+    "ocl/image-fill-panics",
+    "ocl/unmap-drops-wait-list",
+    "opencl3/link-passes-program",
+    "opencl3/two-sources-crash",
+    "pyopencl/include-by-macro",
+    "pyopencl/quoted-option",
+    "pyopencl/svm-fill-count",
+}
 WITHOUT_A_PROGRAM = {
     "boost-compute/out-of-order-reduce": "no way for a program to see this symptom",
     "ocl/partition-properties-empty": "no way for a program to see this symptom",

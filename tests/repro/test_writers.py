@@ -83,8 +83,12 @@ def harmless(tests, wrapper):
         for record in findings.load()
         if any(label.startswith(f"{wrapper.adapter} ") for label in record.adapters)
         for sighting in record.shows
-        if record.varies or sighting.kind in ("crash", "timeout", "over_release") or "compile" in str(sighting.got)
         for test in sighting.tests
+        if record.varies
+        or sighting.kind in ("crash", "timeout", "over_release")
+        or "compile" in str(sighting.got)
+        # The commands that it was to wait for are left running.
+        or (sighting.kind == "refused" and test.startswith("Events."))
     )
     return [test.id for test in plan.select(tests, plan.Choice(filter=TESTS)) if not fatal(test.id)]
 
