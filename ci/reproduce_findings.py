@@ -85,7 +85,8 @@ class Machine:
                 )
             except UserError:  # It passes this time.
                 continue
-            if failure.record == finding.record:
+            # Where plain C fails too, a program would go on failing after the wrapper is mended.
+            if failure.record == finding.record and not failure.control_fails:
                 shown.add(case)
                 yield failure
 

@@ -11,6 +11,7 @@ from clcompat.repro.programs import Program
 from clcompat.repro.writing import Plan
 from clcompat.running import plan
 from clcompat.steps import claims
+from clcompat.steps.operations import OBJECT_KINDS
 from clcompat.steps.replay import Setting, replay
 from clcompat.steps.slicing import Slicer
 from clcompat.steps.step import Step
@@ -70,6 +71,7 @@ CLOSING = [
     {"op": "create_buffer", "id": BUFFER, "context": CONTEXT, "flags": 1, "size": 4},
     {"op": "launch", "queue": QUEUE, "kernel": KERNEL, "args": [{"buffer": BUFFER}], "global": [1], "event": EVENT},
     {"op": "on_event", "event": EVENT, "status": 0, "tag": 1},
+    {"op": "flush", "queue": QUEUE},
     {"op": "finish", "queue": QUEUE},
     {"op": "unload_compiler", "platform": PLATFORM},
     {"op": "read_buffer", "queue": QUEUE, "buffer": BUFFER, "offset": 0, "size": 4, "blocking": True},
@@ -77,25 +79,45 @@ CLOSING = [
 
 
 def harmless(tests, wrapper):
-    """Those in which no known finding ends the adapter, so that all run in one process."""
+    """Those in which no known finding ends the program."""
     fatal = glob_matcher(
         test
         for record in findings.load()
         if any(label.startswith(f"{wrapper.adapter} ") for label in record.adapters)
         for sighting in record.shows
+        if record.varies or sighting.kind in ("crash", "timeout", "over_release") or "compile" in str(sighting.got)
         for test in sighting.tests
-        if record.varies
-        or sighting.kind in ("crash", "timeout", "over_release")
-        or "compile" in str(sighting.got)
-        # The commands that it was to wait for are left running.
-        or (sighting.kind == "refused" and test.startswith("Events."))
     )
     return [test.id for test in plan.select(tests, plan.Choice(filter=TESTS)) if not fatal(test.id)]
 
 
-def one_of_each_kind(wrapper, device, tests):
-    events = traffic.results(wrapper, device, tests, 60, ["--steps"])
-    steps = read_transcript([entry for event in events for entry in event["steps"]]).steps
+def steps_by_process(wrapper, device, tests):
+    """The suites may replace an adapter between tests, and the new one's ids start again."""
+    processes = [[]]
+    for event in traffic.results(wrapper, device, tests, 60, ["--steps"]):
+        if any(entry.get("request", {}).get("id") == PLATFORM for entry in event["steps"]):
+            processes.append([])
+        processes[-1] += event["steps"]
+    return [read_transcript(entries).steps for entries in processes]
+
+
+def renumbered(step, offset):
+    def moved(ids):
+        return [moved(each) for each in ids] if isinstance(ids, list) else ids and ids + offset
+
+    def with_moved(fields, keys):
+        return fields | {key: moved(fields[key]) for key in keys & fields.keys()}
+
+    named = {key for key, declared in step.operation.types.items() if declared.is_new or declared.name in OBJECT_KINDS}
+    request = with_moved(step.request, named)
+    if "arg" in step:
+        request["arg"] = with_moved(step["arg"], OBJECT_KINDS)
+    for key in {"args", "headers"} & request.keys():
+        request[key] = [with_moved(part, OBJECT_KINDS) for part in step[key]]
+    return request
+
+
+def one_of_each_kind(steps):
     queue = next(step["queue"] for step in steps if step.is_command)
     steps = [replace(step, request=step.request | {"queue": queue}) if "queue" in step else step for step in steps]
     kinds = {
@@ -105,9 +127,7 @@ def one_of_each_kind(wrapper, device, tests):
         for step in reversed(steps)
         if "unsupported" not in step.reply
     }
-    return [step.request for step in Slicer(steps, len(steps)).closure(kinds.values())] + [
-        {"op": "finish", "queue": queue}
-    ]
+    return [*Slicer(steps, len(steps)).closure(kinds.values()), Step(len(steps), {"op": "finish", "queue": queue})]
 
 
 @pytest.mark.usefixtures("quick_compiler")
@@ -118,7 +138,11 @@ def test_every_line_runs(name, wrapper_named, pocl, all_tests, tmp_path):
     wrapper, setting = wrapper_named(name), Setting(pocl, None, False, 60)
     with Adapter(wrapper.command, pocl.environment(), wrapper.environment) as adapter:
         offered, version = adapter.greeting["operations"], adapter.greeting["version"]
-    requests = [*OPENING, *one_of_each_kind(wrapper, pocl, harmless(all_tests, wrapper)), *CLOSING]
+    processes = steps_by_process(wrapper, pocl, harmless(all_tests, wrapper))
+    uses = [
+        renumbered(step, 100_000 * index) for index, each in enumerate(processes) for step in one_of_each_kind(each)
+    ]
+    requests = [*OPENING, *uses, *CLOSING]
     steps = [Step(number, request) for number, request in enumerate(requests)]
     steps = [step for step in steps if step.op == "write_file" or step.form in offered.get(step.op, [])]
     ending = ENDING.get(wrapper.manifest.name, set())
