@@ -72,7 +72,7 @@ def measure(wrapper: Wrapper, settings: Settings) -> bool:
         run = subprocess.run(command, env=os.environ | meter.build_environment(), stdout=sys.stderr, check=False)
         if run.returncode not in (0, 1):
             raise UserError(f"the run through {wrapper.name} {processes.describe_exit(run.returncode)}")
-        tally = Tally(meter.overloads(wrapper, log), meter.left_out)
+        tally = Tally(meter.overloads(wrapper, log), meter.counts)
     listing = results / "not-called.txt"
     files.write_whole({listing: tally.listing().encode()})
     doubt = " The run did not pass the gate, so it may have called less." if run.returncode else ""

@@ -4,6 +4,7 @@ import os
 import subprocess
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Literal
 
@@ -27,6 +28,9 @@ class Meter(msgspec.Struct, tag_field="language", forbid_unknown_fields=True, kw
 
     format: Literal[1]
     left_out: list[str] = []  # Globs of names
+
+    def counts(self, name: str) -> bool:
+        return not any(fnmatchcase(name, glob) for glob in self.left_out)
 
     def build_environment(self) -> dict[str, str]:
         return {}

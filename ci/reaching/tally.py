@@ -1,15 +1,14 @@
 """Counts public names, of which each may have several overloads."""
 
-from collections.abc import Iterable
-from fnmatch import fnmatchcase
+from collections.abc import Callable, Iterable
 
 from clcompat_reports.errors import UserError
 from reaching.meter import Overload
 
 
 class Tally:
-    def __init__(self, overloads: Iterable[Overload], left_out: list[str]) -> None:
-        self._all = sorted({one for one in overloads if not any(fnmatchcase(one.name, glob) for glob in left_out)})
+    def __init__(self, overloads: Iterable[Overload], counts: Callable[[str], bool]) -> None:
+        self._all = sorted({one for one in overloads if counts(one.name)})
         self.names = {one.name for one in self._all}
         self.called = {one.name for one in self._all if one.called}
         if not self.called:

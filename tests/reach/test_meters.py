@@ -5,14 +5,17 @@ import signal
 import subprocess
 import sys
 import zlib
+from pathlib import Path
 
 import pytest
+from reaching.__main__ import read_meter
 from reaching.cpp import CppMeter
 from reaching.java import JavaMeter
 from reaching.python import PythonMeter
 from reaching.rust import RustMeter
 from reaching.tally import Tally
 
+from clcompat import home
 from clcompat.wrappers.manifest import Manifest
 from clcompat.wrappers.wrapper import Wrapper
 
@@ -31,7 +34,7 @@ def measure(tmp_path, monkeypatch):
         subprocess.run(build, shell=True, cwd=folder, env=os.environ | meter.build_environment(), check=True)
         ended = subprocess.run(wrapper.command, env=os.environ | meter.start(wrapper, log), timeout=60, check=False)
         assert ended.returncode == -signal.SIGKILL
-        return Tally(meter.overloads(wrapper, log), meter.left_out)
+        return Tally(meter.overloads(wrapper, log), meter.counts)
 
     return measured
 
@@ -93,6 +96,16 @@ def test_cpp(measure):
         *("Never called:", "  Box::never_instantiated", "  Box::newer", "  compiled_but_not_run"),
         *("Called, but not this overload:", "  Box::get  toy.hpp:10"),
     ]
+
+
+def test_functions_far_into_a_real_header_keep_their_lines(tmp_path):
+    manifest = Manifest(format=1, name="real", command=["/bin/true"], settings={"include": "/usr/include"})
+    meter = read_meter(home.adapters() / "clhpp" / "reach.toml")
+    lines = Path("/usr/include/CL/opencl.hpp").read_text().split("\n")
+
+    places = {one.name: one.detail for one in meter.overloads(Wrapper("real", manifest, tmp_path), tmp_path)}
+
+    assert places["CommandQueue::finish"] == f"opencl.hpp:{lines.index('    cl_int finish() const') + 1}"
 
 
 CRATE = """

@@ -41,7 +41,7 @@ def test_an_unknown_wrapper_is_refused(reach):
 
 def test_a_run_in_which_no_call_was_seen_gives_no_figure():
     with pytest.raises(UserError, match="measurement failed"):
-        Tally([Overload("name", "", called=False)], [])
+        Tally([Overload("name", "", called=False)], bool)
 
 
 def test_every_wrapper_says_where_its_names_are():
