@@ -5,6 +5,7 @@ import reproduce_findings
 
 # Each wrapper and each kind of claim, and all that end a program, which test_writers.py cannot run.
 SAMPLE = {
+    "boost-compute/link-drops-status",
     "boost-compute/sub-device-leak",
     "clhpp/migrate-svm-does-not-compile",
     "clhpp/sampler-needs-2-0",

@@ -109,9 +109,9 @@ class _Search:
         focus = self._claim.focus(found.steps)
         if found.setting.profile and not any(call.refused for step in found.steps for call in step.calls):
             found = self._replayed(found.steps, replace(found.setting, profile=None)) or found
-        # A driver may refuse a build of its own accord, but does not run out of memory.
+        # A driver may refuse a build of its own accord, but does not run out of memory. A success proves no refusal.
         statuses = {each["status"] for each in focus.injections} - {0, CL["CL_OUT_OF_HOST_MEMORY"]}
-        if focus.operation.builds and statuses:
+        if focus.operation.builds and statuses and not focus.succeeded:
             real = [replace(step, injections=()) if step.number == focus.number else step for step in found.steps]
             found = self._replayed(real, found.setting) or found
         return found
