@@ -1,13 +1,12 @@
 """The confirming program of one column: building it, and running one check on one device."""
 
-import sys
 import time
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from clcompat import processes
 from clcompat.adapter import Adapter, AdapterError
 from clcompat.devices.device import Device
-from clcompat.wrappers import building, manifest
+from clcompat.wrappers import building
 from clcompat.wrappers.wrapper import Wrapper
 from clcompat_reports.errors import UserError
 
@@ -35,9 +34,8 @@ class Program:
             building.prepare(self.column)
             with Adapter(self.column.command, device.environment(), self.column.environment, self.timeout) as adapter:
                 self.version = str(adapter.greeting.get("version", ""))
-            self._built = _program_of(self.column)
-            announcement = f"Building the confirming program for {self.column.name}"
-            building.prepare(self._built, lambda _: print(announcement, file=sys.stderr))
+            self._built = self.column.companion("findings")
+            building.prepare(self._built, what=f"the confirming program for {self.column.name}")
         except AdapterError as error:
             self.defect = f"the adapter {error}"
         except UserError as error:
@@ -59,17 +57,3 @@ class Program:
         late = status < 0 and time.monotonic() >= deadline
         how = f"was stopped after {self.timeout:g} s" if late else processes.describe_exit(status)
         return Ending(status, how, output.strip())
-
-
-def _program_of(column: Wrapper) -> Wrapper:
-    """program.toml is an adapter's manifest, filled in with the column's name and settings."""
-    folder = column.folder / "findings"
-    described = manifest.read(folder / "program.toml")
-    return replace(
-        column,
-        name=f"{column.name}-findings",
-        manifest=described,
-        folder=folder,
-        variant=column.variant or manifest.Variant(column.adapter),
-        user_settings=dict(zip(column.settings, column.fill(list(column.settings.values())), strict=True)),
-    )

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from pathlib import Path
 
+from clcompat.wrappers import own_checks
 from clcompat.wrappers.wrapper import Wrapper
 from reaching.meter import Meter, lines_of, output_of
 
@@ -18,12 +19,14 @@ class NativeMeter(Meter):
 
 class Entered:
     def __init__(self, wrapper: Wrapper, log: Path) -> None:
-        program = wrapper.command[0]
-        places = (line.partition(" ") for line in lines_of(log, "places"))
-        addresses = "\n".join(address for address, _, module in places if module == program)
+        places = [line.partition(" ") for line in lines_of(log, "places")]
         self._lines: dict[Path, set[int]] = defaultdict(set)
-        for file, line in re.findall(r"^(/.*):(\d+)", output_of("addr2line", "-e", program, text=addresses), re.M):
-            self._lines[Path(file).resolve()].add(int(line))
+        for each in [wrapper, own_checks.program(wrapper)] if own_checks.of(wrapper) else [wrapper]:
+            program = each.command[0]
+            addresses = "\n".join(address for address, _, module in places if module == program)
+            found = output_of("addr2line", "-e", program, text=addresses) if addresses else ""
+            for file, line in set(re.findall(r"^(/.*):(\d+)", found, re.M)):
+                self._lines[Path(file).resolve()].add(int(line))
 
     def between(self, file: Path, first: int, last: int) -> bool:
         return not self._lines[file.resolve()].isdisjoint(range(first, last + 1))

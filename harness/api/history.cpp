@@ -31,7 +31,7 @@ std::string injected_in(const std::vector<Call>& calls) {
 }
 
 void History::add(const nlohmann::json& request, const std::vector<Call>& calls, int step) {
-  const std::string operation = request["op"];
+  const std::string operation = request.value("check", request["op"]);
   const Whereabouts where{operation, request.value("form", ""), operation == "get_info" ? request["name"] : "",
                           injected_in(calls), step};
   entries_.push_back({where, calls});

@@ -39,6 +39,8 @@ bool is_call_of_its_own(const std::string& operation, const std::string& form) {
 
 }  // namespace
 
+void add_test(Test test) { registered_tests().push_back(std::move(test)); }
+
 void add_case(const CaseSite& site, const std::string& point, const Traits& traits, const std::function<void()>& body) {
   std::vector<std::optional<std::string>> profiles(traits.profiles.begin(), traits.profiles.end());
   if (profiles.empty()) profiles.emplace_back();
@@ -58,8 +60,7 @@ void add_case(const CaseSite& site, const std::string& point, const Traits& trai
       if (!traits.wrapper_only && (in_c || has_default)) {
         counterpart = std::string(site.group) + "." + name(in_c ? form : "default");
       }
-      registered_tests().push_back(
-          {site.group, name(form), traits, profile, form, counterpart, body, site.file, site.line});
+      add_test({site.group, name(form), traits, profile, form, counterpart, body, site.file, site.line});
     }
   }
 }

@@ -15,6 +15,8 @@ namespace {
 constexpr int platform_id = 1;
 constexpr int device_id = 2;
 
+Place opened_place;
+
 // Null where the driver refuses.
 Json ask(Session& control, Json request) {
   request["form"] = "default";
@@ -40,6 +42,7 @@ void open_target(Session& control) {
         ask(control, {{"op", "list_devices"}, {"platform", platform_id}, {"type", CL_DEVICE_TYPE_ALL}});
     if (const auto index = find_name(devices, options().device, options().device_index)) {
       ask(control, {{"op", "open_device"}, {"id", device_id}, {"platform", platform_id}, {"index", *index}});
+      opened_place = {*platform, *index};
       return;
     }
   }
@@ -86,6 +89,11 @@ const Device& target_device(const std::optional<std::string>& profile) {
     devices.emplace(profile, read_device(profile));
   }
   return devices.at(profile);
+}
+
+Place target_place() {
+  target_device(std::nullopt);
+  return opened_place;
 }
 
 std::optional<int> find_name(const Json& names, const std::string& wanted, int skip) {

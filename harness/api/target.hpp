@@ -13,6 +13,13 @@ namespace clcompat {
 // std::runtime_error where there is no such device.
 const Device& target_device(const std::optional<std::string>& profile);
 
+// Its position among its platform's devices, and that platform's.
+struct Place {
+  int platform;
+  int device;
+};
+Place target_place();
+
 // The position of the `skip`th of `names` that is `wanted`, or failing that, holds it.
 std::optional<int> find_name(const Json& names, const std::string& wanted, int skip = 0);
 

@@ -38,6 +38,16 @@ Need opencl_c(int version) {
   return {"OpenCL C " + version_text(version), [=](const Device& device) { return device.has_language(version); }};
 }
 
+Need need_called(const std::string& name) {
+  static const std::map<std::string, Need> features{{"images", images},   {"svm", svm},
+                                                    {"pipes", pipes},     {"host_timer", host_timer},
+                                                    {"doubles", doubles}, {"sub_devices", sub_devices},
+                                                    {"speed", speed},     {"out_of_order_queues", out_of_order_queues}};
+  if (name.starts_with("opencl_")) return opencl(100 * (name.at(7) - '0') + 10 * (name.at(9) - '0'));
+  if (name.starts_with("cl_")) return {name, [=](const Device& device) { return device.has_extension(name); }};
+  return features.at(name);
+}
+
 Need groups_of(std::size_t size) {
   return {fmt::format("work-groups of {}", size),
           [=](const Device& device) { return device.max_group_size() >= size; }};

@@ -84,5 +84,10 @@ inline const Need out_of_order_queues{
     }};
 inline const Need full_profile{"the full profile",
                                [](const Device& device) { return device.text(CL_DEVICE_PROFILE) == "FULL_PROFILE"; }};
+inline const Need speed{"the speed for this much work",
+                        [](const Device& device) { return device.text(CL_PLATFORM_NAME) != "Oclgrind"; }};
+
+// One of the above by its name, or an extension. Throws std::out_of_range.
+Need need_called(const std::string& name);
 
 }  // namespace clcompat

@@ -102,6 +102,7 @@ Json Trial::perform(const std::string& operation, Json arguments) {
 
   for (const auto& warning : reply["warnings"]) warnings.push_back(warning);
   if (reply.contains("unsupported")) {
+    if (operation == "run_check" && reply["lack"] == "device") throw Skipped{Lack::device, reply["unsupported"]};
     throw Skipped{reply["lack"] == "wrapper" ? Lack::wrapper : Lack::adapter, reply["unsupported"], true};
   }
   if (!reply.contains("failure")) return values.emplace_back(std::move(reply["value"]));

@@ -8,6 +8,7 @@
 #include <map>
 #include <stdexcept>
 
+#include "api/own_checks.hpp"
 #include "runner/runner.hpp"
 
 namespace clcompat {
@@ -95,6 +96,7 @@ std::vector<const Test*> chosen_tests() {
 }
 
 int run_suites() {
+  if (const auto& checks = options().checks) add_own_checks(*checks);
   const auto tests = chosen_tests();
   if (options().list) {
     for (const auto* test : tests) std::cout << json_line(test->describe());

@@ -56,6 +56,10 @@ std::shared_ptr<Scratch> Runner::caches_for(const std::optional<std::string>& pr
 
 std::shared_ptr<Session> Runner::session_for(const Test& test) {
   Launch launch{options().adapter, options().adapter_environment, test.profile, caches_for(test.profile)};
+  if (test.program) {
+    launch.command = test.program->command;
+    for (const auto& [name, value] : test.program->environment) launch.environment[name] = value;
+  }
   if (test.traits.two_devices)
     launch.environment.insert(options().twin_environment.begin(), options().twin_environment.end());
   if (test.traits.fresh_process || options().adapter_for_each_test) {
@@ -66,7 +70,7 @@ std::shared_ptr<Session> Runner::session_for(const Test& test) {
   sessions_.remove_if([](const auto& session) { return !session->process().alive(); });
   const auto found = std::ranges::find_if(sessions_, [&](const auto& session) {
     return (session->is_control() || session->launch().profile == launch.profile) &&
-           session->launch().environment == launch.environment;
+           session->launch().command == launch.command && session->launch().environment == launch.environment;
   });
   if (found != sessions_.end()) {
     (*found)->pose(launch.profile);
@@ -89,8 +93,10 @@ void Runner::run_body(const Test& test, std::optional<Trial>& trial) {
     if (!need.met_by(facts)) throw Skipped{Lack::device, fmt::format("the device lacks {}", need.what)};
   }
 
+  if (test.program && !test.program->defect.empty()) throw std::runtime_error(test.program->defect);
+
   trial.emplace(session_for(test), facts);
-  device_handle();
+  if (!test.program) device_handle();
   if (!traits.operation.empty()) trial->forms[traits.operation] = test.form;
   test.body();
   trial->finish();

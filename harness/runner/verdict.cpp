@@ -35,6 +35,9 @@ Verdict failed_check(const Test& test, const Trial& trial, const Symptom& sympto
   std::string suspect = contract || !relayed_faithfully(trial) ? "wrapper" : "driver";
   // A wrong number from the wrapper's own kernel may as well come from the driver's compiler.
   if (test.traits.wrapper_kernels && !trial.latest_failure) suspect = "";
+  // An own check has no control, so only the calls and warnings, which are the wrapper's doing, tell whose fault it is.
+  using enum Symptom::Kind;
+  if (test.program && (symptom.kind == wrong_data || symptom.kind == wrong_value)) suspect = "";
   return {.outcome = Outcome::fail,
           .message = message,
           .symptoms = {symptom},
@@ -71,6 +74,7 @@ Verdict lost_adapter(const Test& test, const Trial* trial, const Lost& lost) {
     verdict.suspect = open == calls.end() || misused ? "wrapper" : "driver";
     // On a CPU, a miscompiled kernel corrupts the heap, and the process may then fall anywhere.
     if (test.traits.wrapper_kernels && lost.outcome == Outcome::crash && open == calls.end()) verdict.suspect = "";
+    if (test.program && !misused) verdict.suspect = "";
   }
   verdict.message = fmt::format("Expected: a reply\n  Actual: {}{}", lost.what, where.empty() ? "" : "," + where);
   if (trial != nullptr && !trial->cause.empty()) verdict.message += "\n   While: " + trial->cause;

@@ -53,6 +53,7 @@ constexpr auto flags = std::to_array<Flag>({
     {"timeout", "=SECONDS", "the limit for one operation (default: 60)",
      [](auto text) { parsed.timeout_seconds = parse_number<double>(text); }},
     {"cases", "=FILE", "run these ids, one on each line", [](auto text) { parsed.cases = text; }},
+    {"checks", "=FILE", "add a wrapper's own checks, as clcompat lists them", [](auto text) { parsed.checks = text; }},
     {"results", "=FILE", "write JSON Lines there, not GoogleTest's text", [](auto text) { parsed.results = text; }},
     {"transcript", "", "give each test a new adapter, and add its steps to its result",
      [](auto) { parsed.transcript = parsed.adapter_for_each_test = true; }},

@@ -20,6 +20,7 @@ struct Options {
   int device_index = 0;
   double timeout_seconds = 60;
   std::optional<std::filesystem::path> cases;
+  std::optional<std::filesystem::path> checks;
   std::optional<std::filesystem::path> results;
   std::optional<std::string> posed;
   bool transcript = false;

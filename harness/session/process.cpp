@@ -22,6 +22,7 @@ namespace {
 
 constexpr std::size_t max_message_bytes = 64 << 20;
 constexpr std::size_t max_output_bytes = 64 << 20;  // for one operation
+constexpr std::size_t first_output_bytes = 64 << 10;
 constexpr std::size_t kept_output_bytes = 1500;
 constexpr int request_descriptor = 3;
 constexpr int reply_descriptor = 4;
@@ -160,8 +161,7 @@ bool Process::alive() {
 
 void Process::abandon(Outcome outcome, const std::string& what, const std::string& how) {
   kill();
-  read_some(output_, output_tail_);
-  output_tail_.erase(0, output_tail_.size() - std::min(output_tail_.size(), kept_output_bytes));
+  read_output();
   throw Lost{outcome, what, output_tail_, how};
 }
 
@@ -187,15 +187,28 @@ void Process::transfer(std::string_view& unsent) {
       {{replies_, POLLIN, 0}, {output_, POLLIN, 0}, {unsent.empty() ? -1 : requests_, POLLOUT, 0}}};
   poll(pipes.data(), pipes.size(), replies_ < 0 ? 2 : 100);
   if (pipes[0].revents != 0) read_some(replies_, received_);
-  if (pipes[1].revents != 0) output_size_ += read_some(output_, output_tail_);
-  if (output_tail_.size() > 2 * kept_output_bytes) output_tail_.erase(0, output_tail_.size() - kept_output_bytes);
+  if (pipes[1].revents != 0) read_output();
   if (output_size_ > max_output_bytes)
     abandon(Outcome::crash, "the process flooded its output with over 64 MiB", "a flood of output");
   if (received_.size() > max_message_bytes) abandon(Outcome::error, "the adapter sent a line of over 64 MiB");
 }
 
+void Process::read_output() {
+  std::string text;
+  output_size_ += read_some(output_, text);
+  output_head_ += text.substr(0, first_output_bytes - output_head_.size());
+  output_tail_ += text;
+  output_tail_.erase(0, output_tail_.size() - std::min(output_tail_.size(), kept_output_bytes));
+}
+
+std::string Process::output() {
+  read_output();
+  return output_head_;
+}
+
 std::string Process::exchange(std::string_view request, const DriverWatch& driver_is_busy) {
   output_size_ = 0;
+  output_head_.clear();
   output_tail_.clear();
   const Deadline deadline;
   const double spin_limit = std::max(min_spin_seconds, spin_share * options().timeout_seconds);

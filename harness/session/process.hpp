@@ -31,6 +31,8 @@ class Process {
   [[noreturn]] void abandon(Outcome outcome, const std::string& what, const std::string& how = "");
   void kill();
 
+  // The first 64 KiB of what the process has printed since the last request.
+  std::string output();
   [[nodiscard]] bool alive();
   [[nodiscard]] pid_t pid() const { return pid_; }
 
@@ -40,6 +42,7 @@ class Process {
  private:
   [[noreturn]] void report_end(int wait_status);
   void transfer(std::string_view& unsent);
+  void read_output();
   [[nodiscard]] double cpu_seconds() const;
 
   pid_t pid_ = -1;
@@ -48,6 +51,7 @@ class Process {
   int replies_ = -1;
   int output_ = -1;
   std::string received_;
+  std::string output_head_;
   std::string output_tail_;
   std::size_t output_size_ = 0;
 };

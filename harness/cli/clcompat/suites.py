@@ -4,7 +4,7 @@ import contextlib
 import os
 import subprocess
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +14,7 @@ from clcompat import home, processes
 from clcompat.adapter import starting
 from clcompat.devices.device import Device
 from clcompat.options import DEFAULT_TIMEOUT
+from clcompat.wrappers import own_checks
 from clcompat.wrappers.wrapper import Wrapper
 from clcompat_reports.errors import UserError
 from clcompat_reports.results.model import Test
@@ -30,13 +31,14 @@ class SuitesError(Exception):
     """The binary itself failed. The text follows "the suites binary"."""
 
 
-def list_tests() -> list[Test]:
+def list_tests(wrappers: Iterable[Wrapper] = ()) -> list[Test]:
+    """The common tests, then the own checks of these wrappers."""
     listing = subprocess.run([home.built(BINARY), "--list"], capture_output=True, check=False)
     if listing.returncode != 0:
         said = " ".join(listing.stderr.decode(errors="replace").split())
         raise UserError(f"{BINARY} --list {processes.describe_exit(listing.returncode)}: {said}")
     lines = msgspec.json.Decoder(dict[str, Any]).decode_lines(listing.stdout)
-    return msgspec.convert([line | {"id": line["test"]} for line in lines], list[Test])
+    return msgspec.convert([line | {"id": line["test"]} for line in lines], list[Test]) + own_checks.tests(wrappers)
 
 
 class SuitesProcess:
@@ -50,6 +52,7 @@ class SuitesProcess:
         timeout: float = DEFAULT_TIMEOUT,
         flags: Sequence[str] = (),
     ) -> None:
+        self._wrapper = wrapper
         self._tests = tests
         self._longest_silence = SILENT_TIMEOUTS * max(timeout, 1)
         self._environment = device.environment() | {"CLCOMPAT_CACHE": str(home.cache())}
@@ -73,6 +76,10 @@ class SuitesProcess:
             ours, theirs = os.pipe()
             self._lines = stack.enter_context(contextlib.closing(processes.LineReader(ours)))
             command = [*self._command, f"--cases={cases}", f"--results=/dev/fd/{theirs}"]
+            if own := list(filter(None, map(own_checks.of(self._wrapper).get, self._tests))):
+                listing = Path(scratch, "checks.json")
+                listing.write_bytes(own_checks.for_suites(self._wrapper, own))
+                command.append(f"--checks={listing}")
             # GTEST_FILTER, GTEST_REPEAT and the like would change what runs.
             environment = {name: value for name, value in self._environment.items() if not name.startswith("GTEST_")}
             try:

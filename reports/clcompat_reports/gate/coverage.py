@@ -71,10 +71,13 @@ def lost_results(run: Run) -> Iterator[Gap]:
     controls = {wrapper.id for wrapper in run.wrappers if wrapper.control}
     unavailable = {(cell.wrapper, cell.device) for cell in run.cells if cell.unavailable}
     lost: dict[CellKey, set[str]] = defaultdict(set)
+    offered = {wrapper.id: {test.id for test in run.tests_for(wrapper)} for wrapper in run.wrappers}
+    own = {test.id for test in run.tests if test.only}
     for part in run.parts:
         for_all, for_control = _planned(run, part)
         for cell in part.cells - unavailable:
-            lost[cell] |= (for_all | for_control if cell[0] in controls else for_all) - ran[cell]
+            foreign = own - offered.get(cell[0], set())
+            lost[cell] |= (for_all | for_control if cell[0] in controls else for_all) - foreign - ran[cell]
     for (wrapper, device), tests in sorted(lost.items()):
         if tests:
             what = f"{count(len(tests), 'listed test')} ({some(sorted(tests), 2)})"

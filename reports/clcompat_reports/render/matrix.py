@@ -49,7 +49,7 @@ class Tally:
 def tally_cells(judgement: Judgement) -> dict[CellKey, Tally]:
     run = judgement.run
     tallies = {
-        (wrapper.id, device.id): Tally(len(run.tests), wrapper.control)
+        (wrapper.id, device.id): Tally(len(run.tests_for(wrapper)), wrapper.control)
         for wrapper in run.wrappers
         for device in run.devices
     }

@@ -32,6 +32,10 @@ class Test(Struct, omit_defaults=True):
     profile: str | None = None
     counterpart: str | None = None
     scenario: str | None = None
+    only: list[str] = []  # For an own check, the adapters that have it.
+
+    def is_for(self, adapter: str) -> bool:
+        return not self.only or adapter in self.only
 
 
 class DeviceEntry(Struct, kw_only=True):
@@ -179,6 +183,11 @@ class Run(Struct, kw_only=True):
     @property
     def lists_all_tests(self) -> bool:
         return any(not any(part.selection.of_tests) for part in self.parts)
+
+    def tests_for(self, *wrappers: Wrapper) -> list[Test]:
+        """Without the own checks of other wrappers."""
+        adapters = {wrapper.adapter for wrapper in wrappers}
+        return [test for test in self.tests if not test.only or not adapters.isdisjoint(test.only)]
 
     def versions(self) -> dict[CellKey, str]:
         """Each wrapper's version on each device."""

@@ -14,14 +14,17 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     view = parser.add_mutually_exclusive_group()
     view.add_argument("--rules", action="store_true", help="show each rule with its level and its cases")
     view.add_argument("--ids", action="store_true", help="show every test id, sweeps opened, and nothing else")
+    options.add_configuration(parser)
     options.add_test_selection(parser)
 
 
 def run(args: argparse.Namespace) -> int:
-    from clcompat import suites
+    from clcompat import configuration, suites
     from clcompat.running import plan
+    from clcompat.wrappers import catalog
 
-    every_test = suites.list_tests()
+    wrappers = catalog.load(configuration.load(options.typed(configuration.Sources, args)))
+    every_test = suites.list_tests(wrappers.values())
     tests = plan.select(every_test, options.typed(plan.Choice, args))
     if args.ids:
         print(*(test.id for test in tests), sep="\n")

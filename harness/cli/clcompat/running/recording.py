@@ -33,7 +33,7 @@ def planned_run(
         wrappers=[wrapper.name for wrapper in wrappers],
         devices=[device.id for device in devices],
         selection=model.Selection(asked.wrapper, asked.device, *map(list, astuple(asked.choice))),
-        options=options_to_repeat(asked.sources, asked.timeout),
+        options=options_to_repeat(asked.sources, asked.timeout) + ["--thorough"] * asked.thorough,
         shard=model.Shard(*asked.shard) if asked.shard else None,
     )
     return model.Run(

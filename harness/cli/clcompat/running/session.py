@@ -13,7 +13,7 @@ from clcompat.running.progress import Progress
 from clcompat.running.recording import Recorder, RerunRecorder, planned_run
 from clcompat.running.scheduler import Cell, Scheduler
 from clcompat.running.settings import RunSettings
-from clcompat.wrappers import building, catalog, findings
+from clcompat.wrappers import building, catalog, findings, own_checks
 from clcompat.wrappers.wrapper import Wrapper
 from clcompat_reports.errors import UserError
 from clcompat_reports.gate import judgement
@@ -73,19 +73,26 @@ def _begin(asked: RunSettings) -> tuple[Journal, dict[Cell, list[str]]]:
     configured = configuration.load(asked.sources)
     known_wrappers = catalog.load(configured)
     policy = policy_from(asked.gate, findings.load(wrapper.folder for wrapper in known_wrappers.values()))
-    every_test = suites.list_tests()
-    chosen = plan.select(every_test, asked.choice)
+    every_test = suites.list_tests(known_wrappers.values())
+    offered = every_test if asked.thorough else own_checks.without_thorough(every_test, known_wrappers.values())
+    chosen = plan.select(offered, asked.choice)
     wrappers, missing = catalog.choose(known_wrappers, asked.wrapper)
+    if not any(test.is_for(wrapper.adapter) for test in chosen for wrapper in wrappers):
+        raise UserError(f"the chosen tests are only for {some(sorted({one for test in chosen for one in test.only}))}")
     devices, problems = discovery.choose(configured, asked.device, asked.timeout)
 
     tests = plan.with_counterparts(chosen, every_test)
     asked = replace(asked, shard=asked.shard and plan.filled_shard(tests, *asked.shard))
     in_shard = plan.shard(tests, *asked.shard) if asked.shard else tests
-    for_control = plan.running_order(in_shard, asked.shuffle)
+    by_id = {test.id: test for test in in_shard}
+    in_order = [by_id[name] for name in plan.running_order(in_shard, asked.shuffle)]
     chosen_ids = {test.id for test in chosen}
-    for_others = [test for test in for_control if test in chosen_ids]
     cells = {
-        Cell(wrapper, device): for_control if wrapper.manifest.control else for_others
+        Cell(wrapper, device): [
+            test.id
+            for test in in_order
+            if test.is_for(wrapper.adapter) and (wrapper.manifest.control or test.id in chosen_ids)
+        ]
         for wrapper in wrappers
         for device in devices
     }
@@ -105,9 +112,16 @@ def _run_cells(asked: RunSettings, journal: Journal, cells: dict[Cell, list[str]
     recorder = Recorder(journal, progress)
     wrappers = list(dict.fromkeys(cell.wrapper.name for cell in cells))
     devices = list(dict.fromkeys(cell.device.id for cell in cells))
-    size = count(max(map(len, cells.values())), "test")
+    planned = {test for tests in cells.values() for test in tests}
+    size = count(len(planned), "test")
     progress.say(f"Running {size} through {some(wrappers, 12)} on {some(devices, 12)}")
-    scheduler = Scheduler(asked.jobs, asked.timeout, lambda wrapper: building.prepare(wrapper, progress.say))
+
+    def build(wrapper: Wrapper) -> None:
+        building.prepare(wrapper, progress.say)
+        if not planned.isdisjoint(own_checks.of(wrapper)):
+            own_checks.prepare(wrapper, progress.say)
+
+    scheduler = Scheduler(asked.jobs, asked.timeout, build)
     with progress.shown():
         scheduler.run(sorted(cells.items(), key=lambda batch: _turn(batch[0].wrapper)), recorder)
 

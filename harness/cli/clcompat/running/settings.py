@@ -17,6 +17,7 @@ class RunSettings:
     shard: tuple[int, int] | None
     shuffle: int | None
     rerun: bool
+    thorough: bool
     timeout: float
     sources: Sources
     choice: Choice

@@ -21,14 +21,15 @@ class BuildError(UserError):
     """The adapter did not build."""
 
 
-def _to_stderr(line: str) -> None:
+def to_stderr(line: str) -> None:
     print(line, file=sys.stderr, flush=True)
 
 
-def prepare(wrapper: Wrapper, say: Callable[[str], None] = _to_stderr) -> None:
+def prepare(wrapper: Wrapper, say: Callable[[str], None] = to_stderr, what: str = "") -> None:
     """Makes `wrapper.command` ready to start. Other threads and processes may be doing the same."""
     if not wrapper.manifest.build:
         return
+    what = what or f"the adapter for {wrapper.name}"
     commands = [wrapper.fill(command) for command in wrapper.manifest.build]
     folder = wrapper.build_folder
     try:
@@ -40,11 +41,11 @@ def prepare(wrapper: Wrapper, say: Callable[[str], None] = _to_stderr) -> None:
             if wrapper.manifest.watch is not None and _holds(stamp, state):
                 return
             stamp.unlink(missing_ok=True)
-            say(f"Building the adapter for {wrapper.name}")
-            _build(wrapper, commands)
+            say(f"Building {what}")
+            _build(wrapper, commands, what)
             stamp.write_text(state)
     except OSError as error:
-        raise BuildError(f"cannot build the adapter for {wrapper.name}: {error.filename}: {error.strerror}") from None
+        raise BuildError(f"cannot build {what}: {error.filename}: {error.strerror}") from None
 
 
 @contextlib.contextmanager
@@ -82,13 +83,13 @@ def _state_of(paths: Iterable[Path]) -> str:
     return digest(repr([(file, status.st_size, status.st_mtime_ns) for file, status in statuses]))
 
 
-def _build(wrapper: Wrapper, commands: list[list[str]]) -> None:
+def _build(wrapper: Wrapper, commands: list[list[str]], what: str) -> None:
     log_path = wrapper.build_folder / f"{wrapper.adapter}.log"
     with log_path.open("wb", buffering=0) as log:
         for command in commands:
             log.write(os.fsencode(f"$ {shlex.join(command)}\n"))
             if processes.end(processes.spawn(command, os.environ, log), BUILD_SECONDS) != 0:
-                raise BuildError(f"the adapter for {wrapper.name} did not build: {_cause(log_path)} (see {log_path})")
+                raise BuildError(f"{what} did not build: {_cause(log_path)} (see {log_path})")
 
 
 def _cause(log_path: Path) -> str:

@@ -5,14 +5,16 @@ import os
 import re
 import shlex
 import shutil
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from clcompat import home, processes
+from clcompat.wrappers import manifest
 from clcompat.wrappers.manifest import Manifest, Variant
 from clcompat_reports.results.model import Documented
 
 PROBE_SECONDS = 60
+PROGRAM_FILE = "program.toml"
 
 
 @dataclass(frozen=True)
@@ -88,6 +90,17 @@ class Wrapper:
         }
         values = {name: _filled(value, places) for name, value in self.settings.items()} | places
         return [_filled(word, values) for word in words]
+
+    def companion(self, folder: str) -> "Wrapper":
+        """The program in this folder of the adapter's, whose manifest gets this column's name and settings."""
+        return replace(
+            self,
+            name=f"{self.name}-{folder}",
+            manifest=manifest.read(self.folder / folder / PROGRAM_FILE),
+            folder=self.folder / folder,
+            variant=self.variant or Variant(self.adapter),
+            user_settings=dict(zip(self.settings, self.fill(list(self.settings.values())), strict=True)),
+        )
 
     def why_missing(self) -> str | None:
         """Why this wrapper cannot be tested here, or None if it can."""
