@@ -42,6 +42,7 @@ target_link_libraries(clcompat-base INTERFACE
 add_subdirectory(harness/layer)
 add_subdirectory(harness/session)
 add_subdirectory(harness/api)
+add_subdirectory(harness/explore)
 add_subdirectory(suites)
 add_subdirectory(adapters/c)
 

@@ -108,7 +108,7 @@ def operations() -> Iterator[str]:
             uses.append(use | {"label": label, "requests": requests, "command": numbered(use.get("command", 0))})
     samples = {name: list(map(whole_request, requests)) for name, requests in SAMPLES.items()}
     rules = {
-        name: {key: operation[key] for key in ("ends", "forms_in_c") if key in operation}
+        name: {key: operation[key] for key in ("ends", "forms", "forms_in_c", "value", "blocks") if key in operation}
         for name, operation in OPERATIONS.items()
     }
     yield f'R"json({json.dumps({"uses": uses, "samples": samples, "operations": rules})})json"'

@@ -1,5 +1,7 @@
 #include "api/exercises.hpp"
 
+#include <algorithm>
+
 #include "api/scene.hpp"
 
 namespace clcompat {
@@ -16,9 +18,7 @@ std::function<void(const Command&)> prepared(const Json& use) {
 }
 
 Exercise exercise_of(const Json& use) {
-  const std::map<std::string, Need> features{
-      {"images", images}, {"svm", svm}, {"pipes", pipes}, {"host_timer", host_timer}, {"sub_devices", sub_devices}};
-  const auto feature = use.contains("needs") ? std::optional(features.at(use["needs"])) : std::nullopt;
+  const auto feature = use.contains("needs") ? std::optional(need_called(use["needs"])) : std::nullopt;
   const auto prepare = [&use]() -> Action { return [enqueue = prepared(use)] { enqueue({}); }; };
   return {use["label"], use["forms"], use.value("since", 100), feature, prepare, &use};
 }
@@ -61,6 +61,20 @@ Attempt Exercise::run_cleanly() const {
   if (result.failure) throw Failure(*result.failure);
   own_queue.finish();
   return result;
+}
+
+std::vector<Symptom> Exercise::reference_faults_with(const Injection& injection,
+                                                     const std::vector<Symptom>& usual) const {
+  const auto unusual = [&] {
+    auto faults = observe([&] { run({injection}); }).reference_faults();
+    std::erase_if(faults, [&](const Symptom& fault) {
+      return std::ranges::any_of(
+          usual, [&](const Symptom& other) { return other.kind == fault.kind && other.subject == fault.subject; });
+    });
+    return faults;
+  };
+  // A cache may lose or gain an object once.
+  return unusual().empty() ? std::vector<Symptom>() : unusual();
 }
 
 Points<Exercise> each_exercise(const std::function<bool(const Exercise&)>& keep) {

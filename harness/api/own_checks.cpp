@@ -54,10 +54,7 @@ void judge_observation(const Json& seen) {
 }
 
 void run_own_check(const Json& check) {
-  if (!check.at("inject").empty()) {
-    trial().require_layer();
-    trial().session()->layer().inject_as_written(check["inject"]);
-  }
+  if (!check.at("inject").empty()) trial().session()->layer().inject_as_written(check["inject"]);
   auto request = check.at("request");
   request["platform"] = target_place().platform;
   request["device"] = target_place().device;

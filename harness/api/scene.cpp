@@ -71,6 +71,14 @@ Json Scene::resolved(const Json& value, const Scene& owner) const {
   return whole;
 }
 
+Json Scene::run(const std::string& request) {
+  const auto parsed = Json::parse(request);
+  set_up(Json::array({parsed}));
+  Json value;
+  with_form(parsed["op"], parsed.value("form", "default"), [&] { value = carry_out(parsed, *this); });
+  return value;
+}
+
 Json Scene::carry_out(const Json& request, Scene& owner, const Command& command) {
   auto named = request;
   if (command.event != nullptr) named["event"] = "$done";

@@ -25,6 +25,9 @@ class Scene {
   // Returns the value. The objects that it makes belong to `owner`.
   Json carry_out(const Json& request, Scene& owner, const Command& command = {});
 
+  // One request in JSON, with its form, as `clcompat explore` writes it into a case.
+  Json run(const std::string& request);
+
  private:
   Json resolved(const Json& value, const Scene& owner) const;
   Json bound(const std::string& name, const Scene& owner) const;

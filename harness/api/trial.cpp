@@ -105,12 +105,16 @@ Json Trial::perform(const std::string& operation, Json arguments) {
     if (operation == "run_check" && reply["lack"] == "device") throw Skipped{Lack::device, reply["unsupported"]};
     throw Skipped{reply["lack"] == "wrapper" ? Lack::wrapper : Lack::adapter, reply["unsupported"], true};
   }
-  if (!reply.contains("failure")) return values.emplace_back(std::move(reply["value"]));
+  if (!reply.contains("failure")) {
+    if (follower) follower(arguments, reply, std::nullopt);
+    return values.emplace_back(std::move(reply["value"]));
+  }
   auto failure = read_failure(operation, reply["failure"]);
   failure.where = history.last();
   if (const auto* origin = origin_of(failure)) failure.call = origin->name;
   if (failure.type == "panic") session_->process().abandon(Outcome::crash, "a panic: " + failure.message, "a panic");
   latest_failure = failure;
+  if (follower) follower(arguments, reply, failure);
   throw Failure(failure);
 }
 

@@ -47,6 +47,9 @@ class Trial {
   [[nodiscard]] std::string form_of(const std::string& operation) const;
   [[nodiscard]] const std::shared_ptr<Session>& session() const { return session_; }
 
+  // Hears of each request that the wrapper has carried out or failed.
+  static inline std::function<void(const Json& request, const Json& reply, const std::optional<Failure>&)> follower;
+
   const Device& device;
   std::map<std::string, std::string> forms;
   std::optional<Queue> queue;

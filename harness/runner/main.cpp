@@ -5,10 +5,12 @@
 #include <chrono>
 #include <fstream>
 #include <iostream>
+#include <iterator>
 #include <map>
 #include <stdexcept>
 
 #include "api/own_checks.hpp"
+#include "explore/sequence.hpp"
 #include "runner/runner.hpp"
 
 namespace clcompat {
@@ -75,28 +77,33 @@ class CheckListener : public testing::EmptyTestEventListener {
   Runner& runner_;
 };
 
+std::vector<std::string> listed_ids(const std::filesystem::path& cases) {
+  std::ifstream file(cases);
+  if (!file) throw std::invalid_argument("cannot read " + cases.string());
+  return {std::istream_iterator<std::string>(file), {}};
+}
+
 std::vector<const Test*> chosen_tests() {
+  const auto& cases = options().cases;
+  const auto ids = cases ? listed_ids(*cases) : std::vector<std::string>();
+  if (const auto& checks = options().checks) add_own_checks(*checks);
+  for (const auto& id : ids) explore::add_if_sequence(id);
+
   std::vector<const Test*> chosen;
   std::map<std::string, const Test*> by_id;
   for (const auto& test : all_tests()) {
     if (!by_id.emplace(test.id(), &test).second) throw std::logic_error("two tests have the id " + test.id());
-    chosen.push_back(&test);
+    if (!cases) chosen.push_back(&test);
   }
-  const auto& cases = options().cases;
-  if (!cases) return chosen;
-
-  chosen.clear();
-  std::ifstream file(*cases);
-  if (!file) throw std::invalid_argument("cannot read " + cases->string());
-  for (std::string id; file >> id;) {
-    if (!by_id.contains(id)) throw std::invalid_argument(fmt::format("{}: no test is called {}", cases->string(), id));
+  for (const auto& id : ids) {
+    if (!by_id.contains(id))
+      throw std::invalid_argument(fmt::format("{}: no test is called {}", cases.value_or("").string(), id));
     chosen.push_back(by_id.at(id));
   }
   return chosen;
 }
 
 int run_suites() {
-  if (const auto& checks = options().checks) add_own_checks(*checks);
   const auto tests = chosen_tests();
   if (options().list) {
     for (const auto* test : tests) std::cout << json_line(test->describe());

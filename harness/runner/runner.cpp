@@ -87,7 +87,7 @@ void Runner::run_body(const Test& test, std::optional<Trial>& trial) {
   // What the greeting rules out is skipped before a process is started for it.
   if (traits.wrapper_only && first_->is_control()) throw Skipped{Lack::wrapper, "the C API leaves this to its caller"};
   if (!traits.operation.empty()) first_->require(traits.operation, test.form);
-  if (test.profile && !layer_loads_) throw Skipped{Lack::loader, "the ICD loader ignores layers"};
+  if ((test.profile || test.program) && !layer_loads_) throw Skipped{Lack::loader, "the ICD loader ignores layers"};
   const auto& facts = target_device(test.profile);
   for (const auto& need : traits.needs) {
     if (!need.met_by(facts)) throw Skipped{Lack::device, fmt::format("the device lacks {}", need.what)};

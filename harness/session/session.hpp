@@ -64,6 +64,8 @@ class Session {
   std::map<std::string, Shared> shared;
   // The driver's handle for each id, where the layer saw it.
   std::map<int, std::uint64_t> addresses;
+  // In generated sequences, the control that has been asked all the same.
+  std::unique_ptr<Session> twin;
 
  private:
   Json parse(const std::string& line);

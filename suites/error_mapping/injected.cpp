@@ -110,19 +110,9 @@ SWEEP(ErrorMapping, FailureOfEachCallLeaksNothing, each_exercise(can_fail),
       rules({"wrapper.balances-references", "ref.create"})) {
   const auto clean = warmed_up(point);
   const auto usual = observe([&] { point.run(); }).reference_faults();
-  const auto unusual_with = [&](const Injection& injection) {
-    auto faults = observe([&] { point.run({injection}); }).reference_faults();
-    std::erase_if(faults, [&](const Symptom& fault) {
-      return std::ranges::any_of(
-          usual, [&](const Symptom& other) { return other.kind == fault.kind && other.subject == fault.subject; });
-    });
-    return faults;
-  };
 
-  for (const auto& injection : each_call_failing(clean.calls)) {
-    // A cache may lose or gain an object once. A leak happens every time.
-    if (!unusual_with(injection).empty()) expect_no_faults(unusual_with(injection));
-  }
+  for (const auto& injection : each_call_failing(clean.calls))
+    expect_no_faults(point.reference_faults_with(injection, usual));
 }
 
 SWEEP(ErrorMapping, FailureNamesItsCall, each_exercise(can_fail), rule("wrapper.names-call")) {
@@ -134,6 +124,17 @@ SWEEP(ErrorMapping, FailureNamesItsCall, each_exercise(can_fail), rule("wrapper.
   const auto& failure = *result.failure;
   if (failure.is_bare_status()) skip(Lack::wrapper, "the wrapper returns bare status codes");
   expect_mention(failure, "the call that failed", {injection.call});
+}
+
+// The sweep stops at a wrapper's first crash, which may come before this query.
+CASE(ErrorMapping, FailedVersionQueryArrivesOrIsDoneWithout, rules({"wrapper.error-arrives", "wrapper.no-crash"})) {
+  const auto owner = context();
+  const auto clean = TRY(owner.queue());
+
+  const auto result = TRY_WITH(failing_query(CL_PLATFORM_VERSION, injected_status), owner.queue());
+
+  if (!was_injected(result)) skip(Lack::wrapper, "the wrapper does not ask for the platform's version");
+  if (const auto symptom = symptom_of_mishandling(result, clean)) fail_with(*symptom);
 }
 
 CASE(ErrorMapping, FailedUnloadArrives, rule("wrapper.error-arrives")) {

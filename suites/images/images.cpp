@@ -124,6 +124,18 @@ CASE(Images, CopyFromABufferKeepsItsOffsetAndOrigin, rule("image.region"), needs
               IsBytes(with_rows(noise(image_size, 2), window_offset, image_pitch, noise(64), 8, 3 * pixel_size)));
 }
 
+CASE(Images, CopyFromASubBufferStartsAtItsOrigin, rules({"image.region", "subbuf.alias"}), needs(images),
+     needs(opencl_1_1)) {
+  const auto step = device().base_alignment_bytes();
+  const auto parent = context().buffer(noise(step + 64));
+  const auto image = image_of(noise(image_size, 2));
+
+  queue().copy_to_image(parent.sub_buffer(step, 64), 0, image, window);
+
+  EXPECT_THAT(contents_of(image), IsBytes(with_rows(noise(image_size, 2), window_offset, image_pitch, noise(step + 64),
+                                                    step, 3 * pixel_size)));
+}
+
 CASE(Images, FillPaintsItsWindowAlone, rule("image.region"), needs(images), needs(opencl_1_2)) {
   const auto image = image_of(noise(image_size));
 

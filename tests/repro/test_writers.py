@@ -7,7 +7,7 @@ import pytest
 from clcompat.adapter import Adapter
 from clcompat.kit import traffic
 from clcompat.repro import phrasebook
-from clcompat.repro.programs import Program
+from clcompat.repro.programs import program_of
 from clcompat.repro.writing import Plan
 from clcompat.running import plan
 from clcompat.steps import claims
@@ -150,7 +150,7 @@ def test_every_line_runs(name, wrapper_named, pocl, all_tests, tmp_path):
     steps = [step for step in replay(wrapper, setting, steps)[: len(steps)] if "error" not in step.reply]
     assert steps[-1].value == "07000000"
     book = phrasebook.read(wrapper.folder / phrasebook.FILE_NAME)
-    program = Program(Plan(steps, claims.Gives(steps[-1].number, 7, 0), 300, 60, version), wrapper, book, setting)
+    program = program_of(Plan(steps, claims.Gives(steps[-1].number, 7, 0), 300, 60, version), wrapper, book, setting)
     for file, text in program.files("A test").items():
         (tmp_path / file).write_bytes(text)
 

@@ -83,6 +83,18 @@ CHECK(buffer_offset_in_pixels, 100) {
   EXPECT("pixel from byte 4 of the buffer", 1, 4, pixel);
 }
 
+CHECK(sub_buffer_to_image, 110) {
+  const cl_buffer_region part = {0, 4};
+  const size_t one[] = {1, 1, 1};
+  cl_mem image = small_image();
+  cl_mem source = clCreateSubBuffer(new_buffer(CL_MEM_READ_WRITE, 64), 0, CL_BUFFER_CREATE_TYPE_REGION, &part, &status);
+  must(status);
+  fault_may_end_process(by_bad_access);
+  EXPECT_ONLY("copy from a sub-buffer", CL_SUCCESS,
+              clEnqueueCopyBufferToImage(queue, source, image, 0, corner, one, 0, NULL, NULL));
+  must(clFinish(queue));
+}
+
 CHECK(region_outside_the_image, 100) {
   cl_uint pixels[3];
   EXPECT("read of columns 6 to 8 of 8", CL_INVALID_VALUE, CL_SUCCESS,

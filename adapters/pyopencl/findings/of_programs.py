@@ -2,6 +2,7 @@
 
 import ctypes
 import tempfile
+import warnings
 from pathlib import Path
 from typing import Any
 
@@ -25,6 +26,15 @@ def _expect_edit_to_show(queue: Any, include: str, edited: tuple[str, str], opti
         values.append(samples.report(queue, cl.Program(queue.context, f"{include}\n{SOURCE}").build(given).report))
     # Without a binary, an old value would come from the driver's own cache.
     judge([1, 2], values, right=values == [1, 2], fault=values == [1, 1] and bool(calls))
+
+
+def compile_warns(queue: Any) -> None:
+    needs(hasattr(cl._cl._Program, "compile") and queue.device._get_cl_version() >= (1, 2), "OpenCL 1.2")
+    with warnings.catch_warnings(record=True) as raised:
+        warnings.simplefilter("always")
+        cl.Program(queue.context, "kernel void nothing(void) {}").compile()
+    said = [str(each.message) for each in raised if each.category is UserWarning]
+    expect(said, right=[], fault=["Pre-build attribute access defeats compiler caching."])
 
 
 def include_with_comment(queue: Any) -> None:

@@ -31,6 +31,10 @@ def built(name: str) -> Path:
     return path
 
 
+def profiles() -> list[str]:
+    return sorted(file.stem for file in built("profiles").glob("*.json"))
+
+
 def cache() -> Path:
     """Where adapters are built and drivers keep compiled kernels. It may be deleted at any time."""
     if named := os.environ.get("CLCOMPAT_CACHE"):

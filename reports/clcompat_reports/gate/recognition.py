@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from clcompat_reports.gate.scopes import Scopes
 from clcompat_reports.results.blame import Controls
-from clcompat_reports.results.model import Result, Run
+from clcompat_reports.results.model import GENERATED, Result, Run
 from clcompat_reports.results.policy import FindingRecord, Sighting
 from clcompat_reports.results.symptom import ENDINGS, MATCHED, Symptom
 
@@ -37,10 +37,26 @@ def fits(pattern: str, text: str) -> bool:
     return text[at:].endswith(rest[-1])
 
 
-def describes(sighting: Sighting, symptom: Symptom) -> bool:
+def describes(sighting: Sighting, symptom: Symptom, fields: tuple[str, ...] = MATCHED) -> bool:
     return sighting.kind == symptom.kind and all(
-        any(fits(pattern, getattr(symptom, name)) for pattern in getattr(sighting, name) or [""]) for name in MATCHED
+        any(fits(pattern, getattr(symptom, name)) for pattern in getattr(sighting, name) or [""]) for name in fields
     )
+
+
+def _beyond_sizes(symptom: Symptom) -> tuple[str, ...]:
+    """The fields that stay the same when a generated sequence meets a fault with other sizes and data than its case."""
+    match symptom.kind:
+        case "wrong_data" if symptom.subject:
+            return "when", "subject"
+        case "wrong_call" | "wrong_value" if symptom.subject:
+            return "operation", "when", "subject"
+        case "leak" | "over_release" | "use_after_release":
+            return ("operation", "when", "subject") if symptom.when else ("when", "subject")
+        case "crash" if symptom.when:  # A case ends at its first crash, so no record lists every operation.
+            return "when", "got"
+        case "newer_call":
+            return ("got",)
+    return MATCHED
 
 
 def _has(labels: list[str], name: str) -> bool:
@@ -60,13 +76,16 @@ class Recogniser:
         self._counterparts = {test.id: test.counterpart for test in run.tests}
         self._controls = Controls(run)
         self._sightings: dict[str, list[tuple[FindingRecord, Sighting]]] = defaultdict(list)
-        for record in records:
-            for sighting in record.shows:
-                for test in scopes.tests(sighting.tests):
-                    self._sightings[test].append((record, sighting))
+        self._every_sighting = [(record, sighting) for record in records for sighting in record.shows]
+        for record, sighting in self._every_sighting:
+            for test in scopes.tests(sighting.tests):
+                self._sightings[test].append((record, sighting))
 
     def matches(self, result: Result, symptom: Symptom | None) -> Iterator[Match]:
         """`symptom` is None for a failure of format 1, of which only the outcome is known."""
+        if result.suite == GENERATED and symptom:
+            yield from self._in_any_test(result, symptom)
+            return
         candidates = self._sightings.get(result.test, [])
         if (counterpart := self._counterparts[result.test]) not in (None, result.test):
             # What a driver does by chance need not be the same through a wrapper as through the control.
@@ -85,6 +104,17 @@ class Recogniser:
                 shows = result.outcome == (sighting.kind if sighting.kind in ENDINGS else "fail")
             if shows and self._concerns(record, result):
                 yield self._match(record, result)
+
+    def _in_any_test(self, result: Result, symptom: Symptom) -> Iterator[Match]:
+        """The exact ones first."""
+        ways = [(symptom, MATCHED), (symptom, _beyond_sizes(symptom))]
+        if symptom.kind == "wrong_call" and not symptom.subject.startswith("the wait list"):
+            # A sequence sees a wrong argument before the wrong data by which a case may know it.
+            ways.append((Symptom("wrong_data", subject=f"the data after {symptom.operation}"), ("when", "subject")))
+        for seen, fields in ways:
+            for record, sighting in self._every_sighting:
+                if describes(sighting, seen, fields) and self._concerns(record, result):
+                    yield self._match(record, result)
 
     def expected_in(self, result: Result) -> list[FindingRecord]:
         """The findings that this result should show, going by their records."""

@@ -9,6 +9,7 @@ from clcompat_reports.results.policy import Policy
 from clcompat_reports.results.symptom import Symptom
 
 FAILURES: Final = frozenset({"fail", "crash", "timeout"})
+GENERATED: Final = "explore"  # The suite of generated sequences.
 
 Outcome = Literal["pass", "fail", "crash", "timeout", "skip", "error"]
 Blame = Literal["wrapper", "driver"]
@@ -128,6 +129,7 @@ class Part(Struct, kw_only=True):
     tests: list[str] | None = None
     counterparts: list[str] = []
     notes: list[str] = []  # On its baseline, from what only `run` knows: the list of all tests.
+    remark: str = ""  # From `explore`: what ran beyond the results that were kept.
 
     @property
     def cells(self) -> set[CellKey]:

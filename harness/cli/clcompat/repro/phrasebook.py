@@ -19,6 +19,16 @@ class Language(msgspec.Struct):
     strings: Literal["c", "java", "python", "rust"]
 
 
+class Alone(msgspec.Struct):
+    """How an own check runs without clcompat."""
+
+    suffix: str
+    main: str
+    check: str  # A regular expression for the text of one check, with its name as the first group.
+    run: list[str]
+    build: list[str] = []
+
+
 class Phrasebook(msgspec.Struct):
     """Every text is a template. docs/reproducing.md explains the tables."""
 
@@ -32,6 +42,7 @@ class Phrasebook(msgspec.Struct):
     verdicts: dict[str, str] = {}
     parts: dict[str, str] = {}
     lines: dict[str, str] = {}
+    own_checks: Alone | None = None
 
     def line_for(self, operation: str, form: str) -> str | None:
         """One line may serve several forms: "launch/default task". A name alone is the default form, and "*" is any."""
@@ -49,5 +60,6 @@ def read(path: Path) -> Phrasebook:
         book.language = book.language or base.language
         for table in ("commands", "imports", "helpers", "verdicts", "parts", "lines"):
             setattr(book, table, getattr(base, table) | getattr(book, table))
+        book.own_checks = book.own_checks or base.own_checks
         book.files = book.files or base.files
     return book

@@ -17,12 +17,14 @@ from clcompat.devices.device import Device
 from clcompat.opencl.versions import version_in
 from clcompat.repro import phrasebook, report
 from clcompat.repro.candidates import candidates
+from clcompat.repro.check_program import check_program
 from clcompat.repro.failure import Failure, find
 from clcompat.repro.layout import WIDTH
-from clcompat.repro.programs import Program
+from clcompat.repro.programs import program_of
 from clcompat.repro.report import Reproduction
 from clcompat.repro.writing import Inexpressible, Plan
 from clcompat.running.recording import options_to_repeat
+from clcompat.steps import sequences
 from clcompat.steps.replay import Setting, replay
 from clcompat.steps.shrinking import Reduced, reduce
 from clcompat.wrappers import building, catalog
@@ -52,9 +54,11 @@ class ReproSettings:
 
 def run(asked: ReproSettings) -> int:
     configured = configuration.load(asked.sources)
-    test = _test_named(asked.test)
     wrappers = catalog.load(configured)
+    test = _test_named(asked.test, suites.list_tests(wrappers.values()) + sequences.named(asked.test))
     wrapper = catalog.find(wrappers, asked.wrapper)
+    if not test.is_for(wrapper.adapter):
+        raise UserError(f"{test.id} is only for {some(test.only)}")
     control = catalog.control(wrappers)
     devices, _ = discovery.choose(configured, [asked.device] if asked.device else [], asked.timeout)
     for each in (control, wrapper):
@@ -73,9 +77,12 @@ def reproduce(
 ) -> Reproduction:
     reproduction = Reproduction(failure, None, options)
     try:
-        reproduction.reduced = _reduced(failure, control, timeout)
-        _add_programs(reproduction, reproduction.reduced, control)
-    except _NoProgram as why:
+        if failure.test.only:
+            reproduction.programs.append(check_program(failure, timeout))
+        else:
+            reproduction.reduced = _reduced(failure, control, timeout)
+            _add_programs(reproduction, reproduction.reduced, control)
+    except (_NoProgram, Inexpressible) as why:
         reproduction.notes.append(f"No program was written: {why}.")
     for program in reproduction.programs:
         write_whole({folder / name: text for name, text in program.files(reproduction.title).items()})
@@ -85,8 +92,8 @@ def reproduce(
     return reproduction
 
 
-def _test_named(name: str) -> Test:
-    tests = {test.id: test for test in suites.list_tests()}
+def _test_named(name: str, every_test: list[Test]) -> Test:
+    tests = {test.id: test for test in every_test}
     points = [each for each in tests if each.startswith(f"{name}/")]
     if name in tests or len(points) == 1:
         return tests.get(name) or tests[points[0]]
@@ -139,7 +146,7 @@ def _add_programs(reproduction: Reproduction, reduced: Reduced, control: Wrapper
             notes.append(f"There is no program for {wrapper.title}: its adapter has no {phrasebook.FILE_NAME}.")
         else:
             try:
-                reproduction.programs.append(Program(plan, wrapper, phrasebook.read(book), reduced.setting))
+                reproduction.programs.append(program_of(plan, wrapper, phrasebook.read(book), reduced.setting))
             except Inexpressible as gap:
                 notes.append(f"There is no program for {wrapper.title}: clcompat cannot write {gap}.")
 

@@ -26,22 +26,28 @@ def planned_run(
     asked: RunSettings, tests: list[model.Test], wrappers: list[Wrapper], devices: list[Device]
 ) -> model.Run:
     cited = {rule for test in tests for rule in test.rules}
-    part = model.Part(
-        date=datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ"),
-        system=f"{system_name()} {platform.machine()}",
-        clcompat=__version__,
-        wrappers=[wrapper.name for wrapper in wrappers],
-        devices=[device.id for device in devices],
-        selection=model.Selection(asked.wrapper, asked.device, *map(list, astuple(asked.choice))),
-        options=options_to_repeat(asked.sources, asked.timeout) + ["--thorough"] * asked.thorough,
-        shard=model.Shard(*asked.shard) if asked.shard else None,
+    part = this_part(
+        wrappers, devices, options_to_repeat(asked.sources, asked.timeout) + ["--thorough"] * asked.thorough
     )
+    part.selection = model.Selection(asked.wrapper, asked.device, *map(list, astuple(asked.choice)))
+    part.shard = model.Shard(*asked.shard) if asked.shard else None
     return model.Run(
         parts=[part],
         devices=[capabilities.describe(device) for device in devices],
         wrappers=[described(wrapper) for wrapper in wrappers],
         rules={name: rule for name, rule in rules.load().items() if name in cited},
         tests=tests,
+    )
+
+
+def this_part(wrappers: list[Wrapper], devices: list[Device], options: list[str]) -> model.Part:
+    return model.Part(
+        date=datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ"),
+        system=f"{system_name()} {platform.machine()}",
+        clcompat=__version__,
+        wrappers=[wrapper.name for wrapper in wrappers],
+        devices=[device.id for device in devices],
+        options=options,
     )
 
 
@@ -70,6 +76,15 @@ def as_result(event: Event, suite: str, wrapper: Wrapper, device: Device) -> mod
     return msgspec.convert(event | {"suite": suite, "wrapper": wrapper.name, "device": device.id}, model.Result)
 
 
+def add_greeting(journal: Journal, wrapper: Wrapper, device: Device, event: Event) -> None:
+    journal.add(described(wrapper, str(event["greeting"].get("version", ""))))
+    path, usual = event.get("loader", ""), device.loader
+    # A wrapper may bring a loader of its own, of which only the path is known.
+    loader = f"{usual.name} {usual.version} ({path})" if usual.name and path == usual.path else path
+    layer = event.get("layer", False)
+    journal.add(model.Cell(wrapper=wrapper.name, device=device.id, loader=loader, layer=layer))
+
+
 class Recorder:
     """Listens to the run itself."""
 
@@ -79,12 +94,7 @@ class Recorder:
         self._suites = {test.id: test.suite for test in journal.so_far().tests}
 
     def greeted(self, cell: Cell, event: Event) -> None:
-        self._journal.add(described(cell.wrapper, str(event["greeting"].get("version", ""))))
-        path, usual = event.get("loader", ""), cell.device.loader
-        # A wrapper may bring a loader of its own, of which only the path is known.
-        loader = f"{usual.name} {usual.version} ({path})" if usual.name and path == usual.path else path
-        layer = event.get("layer", False)
-        self._journal.add(model.Cell(wrapper=cell.wrapper.name, device=cell.device.id, loader=loader, layer=layer))
+        add_greeting(self._journal, cell.wrapper, cell.device, event)
 
     def finished(self, cell: Cell, event: Event) -> None:
         self._journal.add(as_result(event, self._suites[event["test"]], cell.wrapper, cell.device))

@@ -13,6 +13,7 @@ from clcompat.running.progress import Progress
 from clcompat.running.recording import Recorder, RerunRecorder, planned_run
 from clcompat.running.scheduler import Cell, Scheduler
 from clcompat.running.settings import RunSettings
+from clcompat.steps import sequences
 from clcompat.wrappers import building, catalog, findings, own_checks
 from clcompat.wrappers.wrapper import Wrapper
 from clcompat_reports.errors import UserError
@@ -29,7 +30,7 @@ STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 
 
 def run(asked: RunSettings) -> int:
-    with _stopped_by_signals():
+    with stopped_by_signals():
         try:
             journal, cells = _begin(asked)
         except KeyboardInterrupt:
@@ -45,7 +46,7 @@ def run(asked: RunSettings) -> int:
 
 
 @contextlib.contextmanager
-def _stopped_by_signals() -> Iterator[None]:
+def stopped_by_signals() -> Iterator[None]:
     """The first signal raises KeyboardInterrupt. Later ones must not cut the writing of the reports short."""
 
     def stop(*_: object) -> None:
@@ -73,7 +74,7 @@ def _begin(asked: RunSettings) -> tuple[Journal, dict[Cell, list[str]]]:
     configured = configuration.load(asked.sources)
     known_wrappers = catalog.load(configured)
     policy = policy_from(asked.gate, findings.load(wrapper.folder for wrapper in known_wrappers.values()))
-    every_test = suites.list_tests(known_wrappers.values())
+    every_test = suites.list_tests(known_wrappers.values()) + sequences.named(*dict.fromkeys(asked.choice.filter))
     offered = every_test if asked.thorough else own_checks.without_thorough(every_test, known_wrappers.values())
     chosen = plan.select(offered, asked.choice)
     wrappers, missing = catalog.choose(known_wrappers, asked.wrapper)

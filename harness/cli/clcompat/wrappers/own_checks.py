@@ -101,7 +101,7 @@ def _in_folder(folder: Path, adapter: str) -> dict[str, OwnCheck]:
 def _listed(path: Path, adapter: str) -> Iterator[OwnCheck]:
     listing = toml_file.read(path, Listing, "list of checks")
     suite = re.sub(r"(?<=.)(?=[A-Z])", "_", listing.suite).lower()
-    known_rules, profiles = rules.load(), [file.stem for file in home.built("profiles").glob("*.json")]
+    known_rules, profiles = rules.load(), home.profiles()
     for name, entry in listing.checks.items():
         if entry.rule not in known_rules:
             raise unknown_name("rule", entry.rule, known_rules)
@@ -113,6 +113,10 @@ def _listed(path: Path, adapter: str) -> Iterator[OwnCheck]:
                 parts = filter(None, [f"{listing.suite}.{name}", point, profile and profile.replace("-", "_")])
                 test = Test("/".join(parts), suite, cited, profile, only=[adapter])
                 yield OwnCheck(test, path, entry, point, point in entry.thorough)
+
+
+def names_in(path: Path) -> list[str]:
+    return list(toml_file.read(path, Listing, "list of checks").checks)
 
 
 def program(wrapper: Wrapper) -> Wrapper:

@@ -1,0 +1,1 @@
+"""`clcompat explore`: generated sequences, which harness/explore/ makes and judges."""

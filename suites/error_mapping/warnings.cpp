@@ -1,0 +1,43 @@
+// A correct call raises no warning.
+#include <algorithm>
+
+#include "api/exercises.hpp"
+
+namespace clcompat {
+namespace {
+
+// Only a build has caches that could be cold.
+Points<Exercise> exercises_from_cold() {
+  auto points = each_exercise();
+  for (auto& point : points) {
+    point.traits.fresh_process = point.value.record->value("builds", false);
+    // A wrapper may rightly advise against asking a program for the same kernel again and again.
+    std::erase(point.traits.forms, "member");
+  }
+  return points;
+}
+
+bool compiler_spoke(const Calls& seen) {
+  return std::ranges::any_of(seen.named("clGetProgramBuildInfo"), [](const Call& call) {
+    if (call.args["param_name"] != CL_PROGRAM_BUILD_LOG) return false;
+    return std::ranges::any_of(from_hex(call.answer.value_or("")), [](auto letter) { return letter > ' '; });
+  });
+}
+
+}  // namespace
+
+SWEEP(ErrorMapping, CorrectCallRaisesNoWarning, exercises_from_cold(), rule("wrapper.no-warning"), wrapper_only()) {
+  calls();
+
+  for (int round = 0; round < 2; ++round) {
+    Attempt result;
+    if (TRY(result = point.run_cleanly()).failure) skip(Lack::wrapper, "the operation fails, which other cases judge");
+    std::erase_if(result.warnings, [&](const std::string& text) {
+      const auto holds = [&](const char* part) { return text.find(part) != std::string::npos; };
+      return holds("eprecated") || (holds("ompil") && compiler_spoke(result.calls));
+    });
+    expect_no_warning(result);
+  }
+}
+
+}  // namespace clcompat
