@@ -5,6 +5,7 @@ import functools
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+import header_editing
 import header_faults
 import msgspec
 import pyopencl_faults
@@ -23,13 +24,15 @@ class Fault:
     suite: str  # Where a case for it should be, and so where the search begins.
     says: str
     host: str  # The adapter that it is planted in.
+    device: str = "pocl"  # "oclgrind" if it shows only there.
 
 
 def all_faults():
     faults = [*_in_layer()]
-    faults += [Fault(name, suite, plant.__doc__, "pyopencl") for name, (suite, plant) in pyopencl_faults.FAULTS.items()]
+    for name, patch in pyopencl_faults.FAULTS.items():
+        faults.append(Fault(name, patch.suite, patch.plant.__doc__, "pyopencl", patch.device))
     for host, edits in header_faults.EDITS.items():
-        faults += [Fault(edit.name, edit.suite, edit.says, host) for edit in edits]
+        faults += [Fault(edit.name, edit.suite, edit.says, host, edit.device) for edit in edits]
     return sorted(faults, key=lambda fault: (fault.suite, fault.name))
 
 
@@ -71,7 +74,7 @@ def _carrier(host):
         wrapper = replace(wrapper, manifest=msgspec.structs.replace(wrapper.manifest, command=command))
     else:
         copy = home.cache() / "seeded" / host
-        header_faults.write_copy(host, copy)
+        header_editing.write_copy(host, header_faults.EDITS[host], copy)
         wrapper = replace(wrapper, user_settings={"include": str(copy)})
     building.prepare(wrapper)
     return wrapper

@@ -1,26 +1,9 @@
-"""Faults that are edits to a copy of a header-only wrapper.
+"""Faults that are edits to a header-only wrapper: those in its calls to OpenCL, and the table of all."""
 
-One copy holds all of a wrapper's faults, so that its adapter is built once. SEEDED is true while the fault is chosen.
-"""
-
-from dataclasses import dataclass
-from pathlib import Path
-
-from clcompat_reports.errors import UserError
-
-INSTALLED = Path("/usr/include")
-FILES = {"clhpp": ["CL/opencl.hpp"], "boost-compute": ["boost/compute.hpp", "boost/compute/**/*.hpp"]}
-
-
-@dataclass(frozen=True)
-class Edit:
-    name: str
-    suite: str
-    says: str
-    file: str
-    old: str
-    new: str
-
+import boost_faults
+import clhpp_faults
+import header_past_bugs
+from header_editing import Edit
 
 EDITS = {
     "clhpp": [
@@ -40,6 +23,8 @@ EDITS = {
             "param->assign(begin(value), prev(end(value)));",
             "param->assign(begin(value), prev(end(value), SEEDED ? 0 : 1));",
         ),
+        *clhpp_faults.EDITS,
+        *header_past_bugs.CLHPP,
     ],
     "boost-compute": [
         Edit(
@@ -74,21 +59,7 @@ EDITS = {
             "std::make_pair(key, options)",
             "std::make_pair(key, SEEDED ? std::string() : options)",
         ),
+        *boost_faults.EDITS,
+        *header_past_bugs.BOOST,
     ],
 }
-
-
-def write_copy(wrapper, folder):
-    """Fills an include folder with the edited wrapper. An unchanged copy is left alone, or it would be built anew."""
-    files = [path for pattern in FILES[wrapper] for path in INSTALLED.glob(pattern)]
-    texts = {str(path.relative_to(INSTALLED)): path.read_bytes() for path in files}
-    for edit in EDITS[wrapper]:
-        if edit.old.encode() not in texts.get(edit.file, b""):
-            raise UserError(f"{edit.name}: {INSTALLED / edit.file} has no {edit.old!r}")
-        chosen = f'(std::string(std::getenv("SEEDED_FAULT")) == "{edit.name}")'
-        edited = texts[edit.file].replace(edit.old.encode(), edit.new.replace("SEEDED", chosen).encode())
-        texts[edit.file] = b"#include <cstdlib>\n#include <string>\n" + edited
-    for name, text in texts.items():
-        if not (path := folder / name).exists() or path.read_bytes() != text:
-            path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_bytes(text)

@@ -12,30 +12,9 @@ import shlex
 import sys
 from pathlib import Path
 
-FAULTS = {}
-
-
-def fault(suite):
-    def register(plant):
-        FAULTS[plant.__name__] = suite, plant
-        return plant
-
-    return register
-
-
-def replaces(owner, name):
-    """Puts the decorated function in place of `owner.name`. It gets the original as its first argument."""
-    original = getattr(owner, name)
-    return lambda faulty: setattr(owner, name, lambda *args, **kwargs: faulty(original, *args, **kwargs))
-
-
-def rewrite(name, old, new):
-    """Edits the source of one of PyOpenCL's modules."""
-    module = importlib.import_module(name)
-    source = Path(module.__file__).read_text()
-    if old not in source:
-        sys.exit(f"this version of {name} has no {old!r}")
-    exec(source.replace(old, new), vars(module))
+import pyopencl_library_faults  # noqa: F401
+import pyopencl_past_bugs  # noqa: F401
+from pyopencl_patching import FAULTS, fault, replaces, rewrite
 
 
 @fault("version_gating")
@@ -308,6 +287,6 @@ def disk_cache_ignores_headers(cl):
 
 if __name__ == "__main__":
     if name := os.environ.get("SEEDED_FAULT"):
-        FAULTS[name][1](importlib.import_module("pyopencl"))
+        FAULTS[name].plant(importlib.import_module("pyopencl"))
     sys.path[0] = str(Path(sys.argv[1]).parent)
     runpy.run_path(sys.argv[1], run_name="__main__")
