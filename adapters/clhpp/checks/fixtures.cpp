@@ -24,6 +24,27 @@ cl::CommandQueue& queue() {
   return shared;
 }
 
+cl::CommandQueue& default_queue() {
+  static cl::CommandQueue shared(context(), device());
+  cl::Device::setDefault(device());
+  cl::Context::setDefault(context());
+  cl::CommandQueue::setDefault(shared);
+  return shared;
+}
+
+void device_needs(bool present, const std::string& what) {
+  if (!present) throw Lacking{"the device has no " + what, "device"};
+}
+
+cl::Program& shared_program() {
+  static cl::Program shared = [] {
+    cl::Program program(context(), shared_source);
+    program.build();
+    return program;
+  }();
+  return shared;
+}
+
 std::optional<int> code_of_exception() {
   try {
     throw;
