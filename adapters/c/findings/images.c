@@ -117,3 +117,17 @@ CHECK(image_kernel, 100) {
   const char* source = "kernel void k(write_only image2d_t image) { write_imageui(image, (int2)(0), (uint4)(7)); }";
   expect_build_to_return(source);
 }
+
+CHECK(srgb_view, 200) {
+  const cl_image_format linear = {CL_RGBA, CL_UNORM_INT8};
+  const cl_image_format srgb = {CL_sRGBA, CL_UNORM_INT8};
+  cl_image_desc shape = {.image_type = CL_MEM_OBJECT_IMAGE2D, .image_width = 4, .image_height = 3};
+  need_images();
+  if (!clCreateImage(context, CL_MEM_READ_ONLY, &srgb, &shape, NULL, &status)) skip("the device has no sRGB images");
+  shape.mem_object = clCreateImage(context, CL_MEM_READ_ONLY, &linear, &shape, NULL, &status);
+  must(status);
+  must(clGetImageInfo(shape.mem_object, CL_IMAGE_ROW_PITCH, sizeof(size_t), &shape.image_row_pitch, NULL));
+  fault_may_end_process(by_bad_access);
+  clCreateImage(context, 0, &srgb, &shape, NULL, &status);
+  EXPECT_ONLY("a view that inherits its access", CL_SUCCESS, status);
+}

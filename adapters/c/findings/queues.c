@@ -167,3 +167,24 @@ CHECK(wait_in_two_threads, 110) {
   }
   EXPECT_ONLY("failed waits", 0, failed_waits);
 }
+
+static int open_later(void* gate) {
+  usleep(500000);
+  return clSetUserEventStatus(gate, CL_COMPLETE);
+}
+
+CHECK(finish_after_flush, 110) {
+  static int number;
+  cl_event gate = clCreateUserEvent(context, &status);
+  must(status);
+  cl_event read = NULL;
+  must(clEnqueueReadBuffer(queue, new_buffer(0, sizeof number), CL_FALSE, 0, sizeof number, &number, 1, &gate, &read));
+  thrd_t opener;
+  must(thrd_create(&opener, open_later, gate) != thrd_success);
+  must(clFlush(queue));
+  must(clFinish(queue));
+  cl_int state = CL_COMPLETE;
+  must(clGetEventInfo(read, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state, &state, NULL));
+  thrd_join(opener, NULL);
+  judge("status of a read after clFinish", "CL_COMPLETE", state, state == CL_COMPLETE, state > CL_COMPLETE);
+}

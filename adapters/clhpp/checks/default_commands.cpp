@@ -1,4 +1,6 @@
 // The free functions that enqueue on the default queue.
+#include <future>
+#include <thread>
 
 #include "oracles.hpp"
 
@@ -186,18 +188,28 @@ CHECK(FreeCopyGoesFromBufferToImage) {
   expect_elements("the image", pixels_of(image, whole_image), {0, 0, 0, 0, 0, 0, 2, 3, 0, 0, 4, 5});
 }
 
+// Another thread holds the read back for a while, so that a finish that does not wait is seen.
 CHECK(FreeFlushAndFinishActOnTheDefaultQueue) {
   const auto& used = default_queue();
-  const auto buffer = buffer_of(counting(4));
-  Numbers host(4);
-  cl::enqueueReadBuffer(buffer, CL_FALSE, 0, 4 * word, host.data());
+  const auto buffer = buffer_of({7});
+  cl_int host = 0;
+  cl::UserEvent gate(context());
+  const std::vector<cl::Event> before{gate};
+  cl::Event read;
+  cl::enqueueReadBuffer(buffer, CL_FALSE, 0, word, &host, &before, &read);
+  const auto opener = std::async(std::launch::async, [&] {
+    std::this_thread::sleep_for(std::chrono::milliseconds(200));
+    gate.setStatus(CL_COMPLETE);
+  });
 
   expect("the status of flush()", cl::flush(), CL_SUCCESS);
   expect("the status of finish()", cl::finish(), CL_SUCCESS);
 
+  expect_that("the read after finish()",
+              asked<cl_int>(clGetEventInfo, read(), CL_EVENT_COMMAND_EXECUTION_STATUS) == CL_COMPLETE, "complete");
   expect_sent("clFlush", "command_queue", address(used()));
   expect_sent("clFinish", "command_queue", address(used()));
-  expect_elements("the host's data", host, counting(4));
+  read.wait();
 }
 
 }  // namespace checks

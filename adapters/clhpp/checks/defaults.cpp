@@ -5,6 +5,14 @@
 
 namespace checks {
 
+// The header then makes the other defaults from the platform's default device, which Rusticl 22.3 lacks.
+void start_from_the_platform() {
+  cl_uint count = 0;
+  const auto status = clGetDeviceIDs(platform()(), CL_DEVICE_TYPE_DEFAULT, 0, nullptr, &count);
+  if (status == CL_DEVICE_NOT_FOUND) throw Lacking{"the platform has no default device", "device"};
+  cl::Platform::setDefault(platform());
+}
+
 CHECK(DefaultPlatformIsTheFirst) {
   cl_platform_id first = nullptr;
   must(clGetPlatformIDs(1, &first, nullptr));
@@ -19,7 +27,7 @@ CHECK(DefaultPlatformIsTheFirst) {
 }
 
 CHECK(DefaultsBelongTogether) {
-  cl::Platform::setDefault(platform());
+  start_from_the_platform();
 
   // The queue comes first, so that it has to make the others.
   const auto made = cl::CommandQueue::getDefault();
@@ -51,7 +59,7 @@ CHECK(OnlyTheFirstSetDefaultCounts) {
 }
 
 CHECK(SetDefaultYieldsToADefaultInUse) {
-  cl::Platform::setDefault(platform());
+  start_from_the_platform();
   const auto used = cl::CommandQueue::getDefault();
 
   expect_same("the default queue", cl::CommandQueue::setDefault(queue())(), used());
@@ -72,7 +80,7 @@ CHECK(DeviceAndQueueFollowTheDefaultContext) {
 
 // A stall holds the first thread in the making of the context while the others arrive.
 CHECK(ThreadsShareOneDefault) {
-  cl::Platform::setDefault(platform());
+  start_from_the_platform();
   const auto of_queue = [] {
     return asked<cl_context>(clGetCommandQueueInfo, cl::CommandQueue::getDefault()(), CL_QUEUE_CONTEXT);
   };

@@ -82,14 +82,16 @@ std::vector<cl::ImageFormat> formats_to_read() {
 CHECK(ViewOfAnImageChangesOnlyTheOrder) {
   const auto is_srgb = [](const cl::ImageFormat& format) { return format.image_channel_order == CL_sRGBA; };
   device_needs(std::ranges::any_of(formats_to_read(), is_srgb), "sRGB images");
+  const cl_channel_order from = point.at(0) == "to_srgb" ? CL_RGBA : CL_sRGBA;
+  const cl_channel_order to = point.at(0) == "to_srgb" ? CL_sRGBA : CL_RGBA;
   auto host = counting(12);
-  const cl::Image2D source(context(), CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR, cl::ImageFormat(CL_RGBA, CL_UNORM_INT8),
-                           4, 3, 0, host.data());
+  const cl::Image2D source(context(), CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR, cl::ImageFormat(from, CL_UNORM_INT8), 4,
+                           3, 0, host.data());
 
-  const cl::Image2D view(context(), CL_sRGBA, source);
+  const cl::Image2D view(context(), to, source);
 
   const auto format = asked<cl_image_format>(clGetImageInfo, view(), CL_IMAGE_FORMAT);
-  expect("the order of channels", format.image_channel_order, CL_sRGBA);
+  expect("the order of channels", format.image_channel_order, to);
   expect("the type of a channel", format.image_channel_data_type, CL_UNORM_INT8);
   expect_elements("the pixels", pixels_of(view, {4, 3, 1}), host);
 }

@@ -196,18 +196,6 @@ std::string call_named_by(Action action) {
   return "no exception";
 }
 
-// Compiles the header and `code`, and names `cause` if the compiler's errors hold it.
-std::string compiled(int target, int minimum, const std::string& code, const std::string& cause) {
-  const auto command = "echo '" + code + R"(' | LC_ALL=C c++ -x c++ -fsyntax-only -w -I "${WRAPPER_INCLUDE:-.}")" +
-                       " -include CL/opencl.hpp -DCL_HPP_TARGET_OPENCL_VERSION=" + std::to_string(target) +
-                       " -DCL_HPP_MINIMUM_OPENCL_VERSION=" + std::to_string(minimum) + " - 2>&1";
-  std::FILE* const compiler = popen(command.c_str(), "r");
-  if (compiler == nullptr) std::_Exit(broken);
-  const auto errors = read_all(compiler);
-  if (pclose(compiler) == 0) return "no error";
-  return holds(errors, cause) ? "an error about " + cause : errors;
-}
-
 CHECK(minimum_120, "no error", "an error about getContextPlatformVersion") {
   return compiled(300, 120, "", "getContextPlatformVersion");
 }

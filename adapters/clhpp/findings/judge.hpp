@@ -42,6 +42,19 @@ inline std::string read_all(std::FILE* file) {
   return text;
 }
 
+// Compiles the header and `code`, and names `cause` if the compiler's errors hold it.
+inline std::string compiled(int target, int minimum, const std::string& code, const std::string& cause,
+                            const std::string& flags = "") {
+  const auto command = "echo '" + code + R"(' | LC_ALL=C c++ -x c++ -fsyntax-only -w -I "${WRAPPER_INCLUDE:-.}")" +
+                       " -include CL/opencl.hpp -DCL_HPP_TARGET_OPENCL_VERSION=" + std::to_string(target) +
+                       " -DCL_HPP_MINIMUM_OPENCL_VERSION=" + std::to_string(minimum) + " " + flags + " - 2>&1";
+  std::FILE* const compiler = popen(command.c_str(), "r");
+  if (compiler == nullptr) std::_Exit(broken);
+  const auto errors = read_all(compiler);
+  if (pclose(compiler) == 0) return "no error";
+  return holds(errors, cause) ? "an error about " + cause : errors;
+}
+
 inline Verdict judge(int count, char** words) {
   const auto found = checks.find(count == 2 ? words[1] : "");
   if (found == checks.end()) {
