@@ -81,6 +81,8 @@ CHECK(buffer_offset_in_pixels, 100) {
   must(clEnqueueCopyBufferToImage(queue, buffer, image, sizeof numbers[0], corner, one, 0, NULL, NULL));
   must(clEnqueueReadImage(queue, image, CL_TRUE, corner, one, 0, 0, &pixel, 0, NULL, NULL));
   EXPECT("pixel from byte 4 of the buffer", 1, 4, pixel);
+  EXPECT("copy of a pixel to the buffer's last four bytes", CL_SUCCESS, CL_INVALID_VALUE,
+         clEnqueueCopyImageToBuffer(queue, image, buffer, corner, one, sizeof numbers - sizeof pixel, 0, NULL, NULL));
 }
 
 CHECK(sub_buffer_to_image, 110) {

@@ -171,3 +171,15 @@ CHECK(nested_loop_with_barrier, 100) {
   must(launch(kernel, 1, 1));
   EXPECT_ONLY("clFinish", CL_SUCCESS, clFinish(queue));
 }
+
+CHECK(kernel_released_while_queued, 110) {
+  cl_kernel kernel = new_kernel("kernel void k(global int* out) { *out = 7; }");
+  cl_mem output = set_output(kernel);
+  cl_event gate = clCreateUserEvent(context, &status);
+  must(status);
+  must(clEnqueueNDRangeKernel(queue, kernel, 1, NULL, (size_t[]){1}, NULL, 1, &gate, NULL));
+  must(clReleaseKernel(kernel));
+  fault_may_end_process(by_bad_access | by_abort);
+  must(clSetUserEventStatus(gate, CL_COMPLETE));
+  EXPECT("the kernel's output", 7, -1, first_int(output));
+}

@@ -208,3 +208,22 @@ CHECK(retain_of_released_program, 100) {
   must(clGetKernelInfo(kernel, CL_KERNEL_PROGRAM, sizeof(cl_program), &program, NULL));
   EXPECT("retain of the kernel's program", CL_SUCCESS, CL_INVALID_PROGRAM, clRetainProgram(program));
 }
+
+CHECK(language_option_with_il, 210) {
+  size_t size = 0;
+  must(clGetDeviceInfo(device, CL_DEVICE_IL_VERSION, 0, NULL, &size));
+  if (size <= 1) skip("the device takes no intermediate language");
+  const cl_uint addressing = device_number(CL_DEVICE_ADDRESS_BITS) / 32;
+  const cl_uint words[] = {
+      0x07230203, 0x10000,    0,       5,       0,  // SPIR-V 1.0
+      0x20011,    4,          0x20011, 6,           // capabilities
+      0x3000e,    addressing, 2,                    // memory model
+      0x4000f,    6,          1,       'k',         // entry point
+      0x20013,    2,          0x30021, 3,       2,  // types
+      0x50036,    2,          1,       0,       3,  // a function
+      0x200f8,    4,          0x100fd, 0x10038,     // that only returns
+  };
+  must(build(clCreateProgramWithIL(context, words, sizeof words, &status), ""));
+  EXPECT("build with -cl-std=CL2.0", CL_SUCCESS, CL_BUILD_PROGRAM_FAILURE,
+         build(clCreateProgramWithIL(context, words, sizeof words, &status), "-cl-std=CL2.0"));
+}
