@@ -2,6 +2,7 @@
 
 import ctypes
 import functools
+import shlex
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -10,7 +11,7 @@ import header_faults
 import msgspec
 import pyopencl_faults
 
-from clcompat import home
+from clcompat import home, suites
 from clcompat.configuration import Configuration
 from clcompat.wrappers import building, catalog
 
@@ -49,6 +50,10 @@ def shipped(name):
     return catalog.find(catalog.load(Configuration()), name)
 
 
+def every_test():
+    return suites.list_tests(catalog.load(Configuration()).values())
+
+
 def planted(host, fault_name=""):
     """The adapter with this one fault in it, or with none."""
     return replace(_carrier(host), user_environment={"SEEDED_FAULT": fault_name})
@@ -69,9 +74,13 @@ def _carrier(host):
         )
         wrapper = replace(wrapper, name=manifest.name, manifest=manifest, folder=HERE / "layer")
     elif host == "pyopencl":
-        *interpreter, script = wrapper.command
-        command = [*interpreter, pyopencl_faults.__file__, script]
-        wrapper = replace(wrapper, manifest=msgspec.structs.replace(wrapper.manifest, command=command))
+        # The adapter and the checks both start as INTERPRETER -B SCRIPT.
+        interpreter = home.cache() / "seeded" / "python"
+        words = shlex.join([wrapper.settings["interpreter"], "-B", pyopencl_faults.__file__])
+        interpreter.parent.mkdir(parents=True, exist_ok=True)
+        interpreter.write_text(f'#!/bin/sh\nexec {words} "$2"\n')
+        interpreter.chmod(0o755)
+        wrapper = replace(wrapper, user_settings={"interpreter": str(interpreter)})
     else:
         copy = home.cache() / "seeded" / host
         header_editing.write_copy(host, header_faults.EDITS[host], copy)

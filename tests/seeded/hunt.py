@@ -5,6 +5,7 @@ from msgspec.structs import replace
 
 from clcompat import rules, suites
 from clcompat.devices import capabilities
+from clcompat.explore.search import Search, sequences
 from clcompat.running.recording import as_result, described
 from clcompat.wrappers import findings
 from clcompat_reports.errors import UserError
@@ -42,7 +43,10 @@ class Hunt:
 
     def search(self, fault, tests):
         """Goes through the fault's own suite, then the others, and stops after the first suite that catches it."""
-        for suite in dict.fromkeys([fault.suite, *(test.suite for test in tests)]):
+        tests = [test for test in tests if test.is_for(fault.host)]
+        for suite in dict.fromkeys(
+            [fault.suite, *(test.suite for test in sorted(tests, key=lambda test: not test.only))]
+        ):
             weak = None
             for result in self._catches_in([test.id for test in tests if test.suite == suite], fault):
                 # A recommended rule does not gate, and a hang is slow to repeat.
@@ -51,6 +55,18 @@ class Hunt:
                 weak = weak or result
             if weak:
                 return weak
+        return None
+
+    def explore(self, fault, seconds):
+        """The first generated sequence that fails the gate with the fault, and passes it without."""
+        search = Search(planted(fault.host, fault.name), self._device, self._timeout)
+        for result in filter(None, search.run(sequences(1, None), seconds)):
+            self._tests[result.test] = replace(search.kept[-1][0], counterpart=None)
+            self._version = search.cell["greeting"].get("version", "")
+            if self._fails_the_gate(fault, replace(result, wrapper="faulty")):
+                (sound,) = self._without_fault(fault.host, [result.test])
+                if not self._fails_the_gate(fault, replace(sound, wrapper="faulty")):
+                    return result
         return None
 
     def _catches_in(self, tests, fault):
@@ -81,7 +97,9 @@ class Hunt:
             results=results,
         )
         judgement = judge(run)
-        return judgement.status == 1 and any(one.gates and one.blame == "wrapper" for one in judgement.findings)
+        # An own check has no control, so its wrong results are undetermined.
+        blames = ("wrapper", None) if test.only else ("wrapper",)
+        return judgement.status == 1 and any(one.gates and one.blame in blames for one in judgement.findings)
 
     def _without_fault(self, host, tests):
         tests = list(dict.fromkeys(tests))

@@ -289,4 +289,4 @@ if __name__ == "__main__":
     if name := os.environ.get("SEEDED_FAULT"):
         FAULTS[name].plant(importlib.import_module("pyopencl"))
     sys.path[0] = str(Path(sys.argv[1]).parent)
-    runpy.run_path(sys.argv[1], run_name="__main__")
+    runpy.run_path(sys.argv.pop(), run_name="__main__")

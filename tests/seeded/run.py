@@ -10,26 +10,31 @@ HERE = Path(__file__).resolve().parent
 sys.path += [str(HERE.parents[1] / "harness" / "cli"), str(HERE.parents[1] / "reports")]
 
 import tomlkit  # noqa: E402
-from faults import all_faults  # noqa: E402
+from faults import all_faults, every_test, shipped  # noqa: E402
 from hunt import Hunt  # noqa: E402
 
-from clcompat import options, suites  # noqa: E402
-from clcompat.configuration import Configuration  # noqa: E402
+from clcompat import configuration, options  # noqa: E402
 from clcompat.devices import discovery  # noqa: E402
 from clcompat.running import plan  # noqa: E402
+from clcompat.wrappers import own_checks  # noqa: E402
 from clcompat_reports.errors import UserError  # noqa: E402
 from clcompat_reports.names import unknown_name  # noqa: E402
 
 RECORD = HERE / "caught_by.toml"
+DRIVERS = configuration.Sources([HERE / "drivers.toml"])
 
 
 def parse_arguments():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*", metavar="GLOB", help="only these faults, or the faults of these suites")
-    parser.add_argument("--device", default="pocl", metavar="TEXT", help="the device to use (default: %(default)s)")
+    parser.add_argument(
+        "--device", metavar="TEXT", help="the device to use (default: PoCL, or the one that a fault needs)"
+    )
+    parser.add_argument("--explore", type=options.seconds, metavar="SECONDS", help="use generated sequences, not cases")
     parser.add_argument("--verbose", action="store_true", help="show what each fault does and how its case failed")
     parser.add_argument("--record", action="store_true", help=f"keep the cases that were found in {RECORD.name}")
     parser.add_argument("--own-suite", action="store_true", help="search only the suite that a fault belongs to")
+    parser.add_argument("--thorough", action="store_true", help="search the thorough points of own checks too")
     options.add_timeout(parser)
     options.add_test_selection(parser)
     return parser.parse_args()
@@ -61,23 +66,36 @@ def record(fault, test):
     RECORD.write_text(tomlkit.dumps(document))
 
 
-def main(args):
-    faults = choose(all_faults(), args.names)
-    devices, _ = discovery.choose(Configuration(), [args.device])
-    tests = suites.list_tests()
+def hunted(faults, device, args):
+    """Each fault with the result that caught it, or None."""
+    tests = every_test()
     searched = plan.select(tests, options.typed(plan.Choice, args))
-    hunt = Hunt(devices[0], tests, args.timeout)
-    recorded = tomlkit.parse(RECORD.read_text()).unwrap()["faults"]
+    if not args.thorough:
+        searched = own_checks.without_thorough(searched, {fault.host: shipped(fault.host) for fault in faults}.values())
+    hunt = Hunt(discovery.choose(configuration.load(DRIVERS), [device])[0][0], tests, args.timeout)
+    recorded = {} if args.explore else tomlkit.parse(RECORD.read_text()).unwrap()["faults"]
     hunt.expect({fault: recorded.get(fault.name) for fault in faults})
-    caught = 0
     for fault in faults:
         candidates = [test for test in searched if test.suite == fault.suite or not args.own_suite]
-        result = hunt.catch(fault, recorded.get(fault.name)) or hunt.search(fault, candidates)
+        if args.explore:
+            result = hunt.explore(fault, args.explore)
+        else:
+            result = hunt.catch(fault, recorded.get(fault.name)) or hunt.search(fault, candidates)
         show(fault, result, hunt, args.verbose)
-        caught += result is not None
-        if args.record and result:
-            record(fault, result.test)
-    print(f"{caught} of {len(faults)} faults caught on {devices[0].id}")
+        yield fault, result
+
+
+def main(args):
+    faults = choose(all_faults(), args.names)
+    caught = 0
+    for device in dict.fromkeys(args.device or fault.device for fault in faults):
+        for fault, result in hunted(
+            [fault for fault in faults if (args.device or fault.device) == device], device, args
+        ):
+            caught += result is not None
+            if args.record and result and not args.explore:
+                record(fault, result.test)
+    print(f"{caught} of {len(faults)} faults caught")
     return 0 if caught == len(faults) else 1
 
 

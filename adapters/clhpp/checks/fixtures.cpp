@@ -2,12 +2,6 @@
 
 namespace checks {
 
-// The layer shows itself at the first call, and a check with injections is skipped unless it has done so.
-const bool layer_awake = [] {
-  cl_uint platforms = 0;
-  return clGetPlatformIDs(0, nullptr, &platforms) == CL_SUCCESS;
-}();
-
 cl::Platform platform() {
   std::vector<cl::Platform> platforms;
   cl::Platform::get(&platforms);

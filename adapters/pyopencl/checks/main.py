@@ -66,11 +66,16 @@ def serve() -> None:
             print(json.dumps(answer(json.loads(line))), file=replies, flush=True)
 
 
-def run_alone(*words: str) -> int:
-    find(*words)()
-    wrong = [seen for seen in kit.report.observations if "subject" in seen]
-    for seen in wrong:
-        print("For {subject}: expected {expected}, got {got}. {detail}".format_map(seen))
+def run_alone(file: str, check: str, point: str = "") -> int:
+    reply = answer({"file": file, "check": check, "point": point, **kit.place})
+    if "value" not in reply and "failure" not in reply:
+        print(reply, file=sys.stderr)
+        return 2
+    differences = [seen for seen in kit.report.observations if "subject" in seen]
+    wrong = list(map("For {subject}: expected {expected}, got {got}. {detail}".format_map, differences))
+    wrong += [f"Expected no warning, got: {text}" for text in reply["warnings"]]
+    wrong += ["Expected success, got {type} {message}".format_map(reply["failure"])] if "failure" in reply else []
+    sys.stdout.writelines(f"{line}\n" for line in wrong)
     return int(bool(wrong))
 
 

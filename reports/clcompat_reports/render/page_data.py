@@ -50,9 +50,10 @@ def _title(finding: Finding, judgement: Judgement) -> str:
 def page_data(judgement: Judgement, comparison: Comparison | None) -> dict[str, object]:
     run = judgement.run
     judge = Judge(run)
-    test_at = {test.id: index for index, test in enumerate(run.tests)}
+    tests = run.tests_for(*run.wrappers)
+    test_at = {test.id: index for index, test in enumerate(tests)}
     cell_at = {cell: index for index, cell in enumerate(run.versions())}
-    codes = [["."] * len(run.tests) for _ in cell_at]
+    codes = [["."] * len(tests) for _ in cell_at]
     detail_of: list[dict[int, int]] = [{} for _ in cell_at]
     kinds: _Table[tuple[object, ...]] = _Table()
     details: _Table[tuple[object, ...]] = _Table()
@@ -94,7 +95,7 @@ def page_data(judgement: Judgement, comparison: Comparison | None) -> dict[str, 
             for name, rule in run.rules.items()
         },
         "tests": [
-            (printable(test.id), printable(test.suite), test.rules, test.profile, test.scenario) for test in run.tests
+            (printable(test.id), printable(test.suite), test.rules, test.profile, test.scenario) for test in tests
         ],
         "kinds": list(kinds),
         "codes": ["".join(row) for row in codes],

@@ -44,7 +44,7 @@ def totals(judgement: Judgement) -> str:
     }
     run, outcomes = judgement.run, judgement.outcomes
     scope = (
-        f"{count(len(run.tests), 'test')}, {count(len(run.wrappers), 'wrapper')}, {count(len(run.devices), 'device')}"
+        f"{count(len(run.tests_for(*run.wrappers)), 'test')}, {count(len(run.wrappers), 'wrapper')}, {count(len(run.devices), 'device')}"
     )
     if len(run.parts) == 1 and (shard := run.parts[0].shard):
         scope += f", shard {shard.index}/{shard.count}"

@@ -18,6 +18,8 @@ from clcompat.steps.transcript import FailedCheck, Transcript
 # Carries out steps through the control.
 Control = Callable[[list[Step]], list[Step]]
 
+STEPS_TO_AN_EFFECT = 4
+
 _ALGORITHMS: dict[tuple[str, str], Callable[[list[int]], int | list[int]]] = {
     ("reduce", "default"): sum,
     ("scan", "default"): lambda numbers: list(itertools.accumulate(numbers)),
@@ -36,6 +38,10 @@ def candidates(transcript: Transcript, outcome: str, control: Control | None) ->
     for check in transcript.failed_checks:
         if check.symptom.kind == "wrong_call":
             yield from _of_wrong_call(check)
+            if control and check.step:  # Its effect, if any, shows in the reads that follow.
+                after = [step for step in steps if step.number <= check.step.number + STEPS_TO_AN_EFFECT]
+                for claim in _wrong_values(replace(check, before=after), control):
+                    yield from [Candidate(claim, steps)] * (claim.step >= check.step.number)
             continue
         for claim in _claims_of(check, control):
             # Whether references balance is only known once a process has ended.

@@ -11,6 +11,7 @@ import msgspec
 
 from clcompat import home, rules
 from clcompat.configuration import Environment
+from clcompat.opencl.functions import FUNCTIONS
 from clcompat.wrappers import building
 from clcompat.wrappers.wrapper import PROGRAM_FILE, Wrapper
 from clcompat_reports import toml_file
@@ -107,6 +108,8 @@ def _listed(path: Path, adapter: str) -> Iterator[OwnCheck]:
             raise unknown_name("rule", entry.rule, known_rules)
         if unknown := [profile for profile in entry.profiles if profile not in profiles]:
             raise unknown_name("profile", unknown[0], profiles)
+        if unknown := [str(each.get("call")) for each in entry.inject if each.get("call") not in FUNCTIONS]:
+            raise unknown_name("function", unknown[0], FUNCTIONS)
         cited = list(dict.fromkeys([entry.rule, *COMMON_RULES]))
         for point in (entry.points + entry.thorough) or [""]:
             for profile in [None, *entry.profiles]:
