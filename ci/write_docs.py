@@ -129,7 +129,7 @@ def matrix() -> Iterator[str]:
         + [cell(by_cell[wrapper.id, device.id], "driver" if wrapper.control else "wrapper") for device in run.devices]
         for wrapper in run.wrappers
     )
-    yield from table([f"Of {len(run.tests):,} tests", *(device.driver_label for device in run.devices)], rows)
+    yield from table(["Wrapper", *(device.driver_label for device in run.devices)], rows)
 
 
 TABLES: dict[str, Callable[..., Iterator[str]]] = {

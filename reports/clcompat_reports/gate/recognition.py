@@ -54,6 +54,8 @@ def _beyond_sizes(symptom: Symptom) -> tuple[str, ...]:
             return ("operation", "when", "subject") if symptom.when else ("when", "subject")
         case "crash" if symptom.when:  # A case ends at its first crash, so no record lists every operation.
             return "when", "got"
+        case "crash" if symptom.call:  # A runtime may turn the signal of a crash in the driver into another.
+            return "operation", "when"
         case "newer_call":
             return ("got",)
     return MATCHED

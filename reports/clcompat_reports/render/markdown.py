@@ -95,11 +95,11 @@ def _in_full(finding: Finding, judgement: Judgement) -> str:
 
 def _matrix(judgement: Judgement) -> Iterator[str]:
     run, tallies = judgement.run, tally_cells(judgement)
-    yield f"| Passed, of {len(run.tests):,} | " + " | ".join(_text(device.id) for device in run.devices) + " |"
+    yield "| Passed | " + " | ".join(_text(device.id) for device in run.devices) + " |"
     yield "|---" * (1 + len(run.devices)) + "|"
     for wrapper in run.wrappers:
         cells = [
-            f"{tally.shares['pass']:,}, {tally.verdict[1]}"
+            f"{tally.shares['pass']:,} of {tally.total:,}, {tally.verdict[1]}"
             + (f", **{tally.unexpected} unexpected**" * bool(tally.unexpected))
             for tally in (tallies[wrapper.id, device.id] for device in run.devices)
         ]
