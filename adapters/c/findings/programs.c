@@ -200,6 +200,14 @@ CHECK(math_built_in_with_pointer, 100) {
   expect_build_to_return("kernel void k(global float* out) { float c; out[0] = sincos(out[1], &c); }");
 }
 
+CHECK(inlined_restrict_pointers, 100) {
+  cl_program program = new_program(
+      "void put(global int* restrict to, global int* restrict from) { *to = *from; }"
+      "kernel void k(global int* out) { put(out, out + 1); }");
+  must(build(program, ""));
+  EXPECT_STATUS(CL_SUCCESS, CL_INVALID_KERNEL_NAME, clCreateKernel(program, "k", &status));
+}
+
 CHECK(retain_of_released_program, 100) {
   cl_program program = new_program(plain);
   must(build(program, ""));
