@@ -188,3 +188,47 @@ CHECK(finish_after_flush, 110) {
   thrd_join(opener, NULL);
   judge("status of a read after clFinish", "CL_COMPLETE", state, state == CL_COMPLETE, state > CL_COMPLETE);
 }
+
+// Runs `work` here and in another thread, and counts its failures.
+static int failures_in_two_threads(thrd_start_t work, void* first, void* second) {
+  thrd_t other;
+  must(thrd_create(&other, work, first) == thrd_success ? CL_SUCCESS : CL_OUT_OF_RESOURCES);
+  const int here = work(second);
+  int there = 0;
+  thrd_join(other, &there);
+  return here + there;
+}
+
+static int launch_in_own_queue(void* kernel) {
+  const size_t one = 1;
+  cl_command_queue own = clCreateCommandQueue(context, device, 0, NULL);
+  int failures = 0;
+  for (int round = 0; round < 20; ++round)
+    failures += clEnqueueNDRangeKernel(own, kernel, 1, NULL, &one, NULL, 0, NULL, NULL) || clFinish(own);
+  return failures;
+}
+
+CHECK(kernels_in_two_threads, 110) {
+  const char* source = "kernel void k(volatile global int* out) { for (int i = 0; i < 50000; ++i) out[0] = i; }";
+  cl_kernel kernels[] = {new_kernel(source), new_kernel(source)};
+  set_output(kernels[0]);
+  set_output(kernels[1]);
+  fault_may_end_process(by_abort | by_bad_access);
+  EXPECT_ONLY("failed launches", 0, failures_in_two_threads(launch_in_own_queue, kernels[0], kernels[1]));
+}
+
+static int build_own_programs(void* source) {
+  const char* text = source;
+  int failures = 0;
+  for (int round = 0; round < 10; ++round)
+    failures += clBuildProgram(clCreateProgramWithSource(context, 1, &text, NULL, NULL), 0, NULL, "", NULL, NULL) != 0;
+  return failures;
+}
+
+CHECK(builds_in_two_threads, 110) {
+  char source[] = "kernel void k(global int* out) { out[get_global_id(0)] *= 2; }";
+  fault_may_end_process(by_abort | by_bad_access);
+  int failures = 0;
+  for (int round = 0; round < 10; ++round) failures += failures_in_two_threads(build_own_programs, source, source);
+  EXPECT_ONLY("failed builds", 0, failures);
+}

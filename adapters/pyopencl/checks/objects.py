@@ -154,18 +154,12 @@ def program_comes_from_its_binary() -> None:
 
 
 def constants_have_names() -> None:
-    for kind in (each for each in cl.CONSTANT_CLASSES if each not in cl.BITFIELD_CONSTANT_CLASSES):
+    for kind in (each for each in vars(cl).values() if isinstance(each, type) and hasattr(each, "to_string")):
         values = {name: getattr(kind, name) for name in dir(kind) if name.isupper()}
-        misnamed = [name for name, value in values.items() if values.get(kind.to_string(value)) != value]
-        expect(f"the misnamed constants of {kind.__name__}", misnamed, [])
+        # Some values have several names, and a bit field's are joined.
+        named = {name: map(values.get, kind.to_string(value).split(" | ")) for name, value in values.items()}
+        expect(f"the misnamed of {kind.__name__}", [name for name in values if values[name] not in named[name]], [])
     expect("an unknown value", cl.status_code.to_string(12345, "code %d"), "code 12345")
-
-
-def flags_have_names() -> None:
-    for kind in cl.BITFIELD_CONSTANT_CLASSES:
-        values = {name: getattr(kind, name) for name in dir(kind) if name.isupper()}
-        unnamed = [name for name, value in values.items() if name not in kind.to_string(value).split(" | ")]
-        expect(f"the unnamed flags of {kind.__name__}", unnamed, [])
 
 
 def flag_has_only_its_own_name() -> None:

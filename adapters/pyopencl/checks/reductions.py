@@ -41,8 +41,8 @@ def sum_of_a_long_array(length: str) -> None:
     sum_of_a_view("int32", length)
 
 
-def sum_in_a_wider_type() -> None:
-    host = numbers("int8", 300)
+def sum_in_a_wider_type(dtype: str) -> None:
+    host = numbers(dtype, 300)
 
     expect_array("sum", cla.sum(sent(host), dtype=np.int32), host.sum(dtype=np.int32))
 

@@ -75,6 +75,10 @@ def unsigned_array_subtracted(queue: Any) -> None:
     expect(array.get()[0], right=2, fault=5 + 255 * 3)
 
 
+def difference_of_unsigned(queue: Any) -> None:
+    expect_success(lambda: _array(queue, "u4", 5) - _array(queue, "u4", 3), fault="^OverflowError.* -1 out of bounds")
+
+
 def signed_times_unsigned(queue: Any) -> None:
     expect((_array(queue, "i4", -1) * _array(queue, "u4", 1)).get()[0], right=-1, fault=2**32 - 1)
 

@@ -8,7 +8,7 @@ import numpy as np
 import pyopencl as cl
 import pyopencl.array as cla
 from pyopencl import algorithm, clrandom, cltypes, scan, tools
-from verdicts import expect, expect_failure, expect_success, judge, needs
+from verdicts import expect, expect_failure, judge, needs
 
 STDERR = 2
 
@@ -26,10 +26,7 @@ def reduction_of_short_slice(queue: Any) -> None:
 
 
 def reduction_of_backward_slice(queue: Any) -> None:
-    def add() -> None:
-        expect(int(cla.sum(_ints(queue, 5, 6, 7), slice=slice(2, 0, -1)).get()), right=13, fault=0)
-
-    expect_success(add, fault="negative dimensions|failed: INVALID|when processing arg")
+    expect(int(cla.sum(_ints(queue, 5, 6, 7), slice=slice(2, 0, -1)).get()), right=13, fault=0)
 
 
 def scan_of_view(queue: Any) -> None:
