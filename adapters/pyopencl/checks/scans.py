@@ -49,6 +49,10 @@ def scan_of_a_long_array(length: str) -> None:
     scan_sums(length)
 
 
+def scan_on_either_path(length: str) -> None:
+    scan_sums(length)
+
+
 def scan_keeps_to_its_size_and_waits() -> None:
     host = numbers("int32", 33)
     array, out = sent(host), sent(np.full(33, GUARD, np.int32))
