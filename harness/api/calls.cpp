@@ -77,6 +77,12 @@ class Ledger {
       close(accounts_[handle]);  // the driver reuses addresses
       accounts_[handle] = {1, call.name, call.name};
     }
+    if (call.name == "clEnqueueSVMFree" && call.status == CL_SUCCESS && call.args["pfn_free_func"] == 0) {
+      for (const std::uint64_t pointer : call.args["svm_pointers"]) {
+        --accounts_[pointer].references;
+        accounts_[pointer].last_change = call.name;
+      }
+    }
     // A release that was made to fail still gave up the reference, as far as the wrapper can help it.
     if ((is_retain(call) && call.status == CL_SUCCESS) || is_release(call)) {
       const std::uint64_t handle = call.args.at(record_of(call).parameters.back().name);

@@ -55,7 +55,6 @@ def answer(request: dict[str, Any]) -> dict[str, Any]:
 
 
 def serve() -> None:
-    cl.get_platforms()  # Loads the layer, which must be there before an injection is ordered.
     gc.freeze()
     greeting = {"protocol": 1, "wrapper": "pyopencl", "operations": {"run_check": ["default"]}}
     with (
