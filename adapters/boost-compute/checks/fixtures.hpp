@@ -2,6 +2,9 @@
 #pragma once
 
 #define CL_TARGET_OPENCL_VERSION 300
+// Boost.Compute is thread-safe only on request. The second macro spares the link to Boost.Thread.
+#define BOOST_COMPUTE_THREAD_SAFE
+#define BOOST_COMPUTE_HAVE_THREAD_LOCAL
 #include <boost/compute.hpp>
 
 #include "check.hpp"
