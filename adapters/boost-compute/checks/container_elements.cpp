@@ -14,7 +14,7 @@ CHECK(ElementIsAssigned) {
   expect("the elements", on_host(vector), {2, 20, 5, 4, -4});
 }
 
-// The write is on a queue of its own, so only a wait orders it before other commands. Every wait fails here.
+// The write is on a queue of its own, and may return before it is complete even if it blocks. Every wait fails here.
 CHECK(ElementAssignmentWaitsForItsWrite) {
   compute::vector<int> vector(4, context());
 

@@ -76,6 +76,7 @@ CHECK(ValarrayGivesItsElements) {
 // The queue is held until the element has been read, or for a second if the read waits.
 CHECK(ValarrayElementFollowsAnOperation) {
   Valarray values(host_valarray(4));
+  system_queue().finish();
   values[0] = 5;
   compute::user_event gate(system_queue().get_context());
   system_queue().enqueue_barrier(gate);

@@ -25,7 +25,7 @@ CHECK(BufferCloneIsIndependent) {
   const auto flag = flags.at(point.at(0));
   std::vector<int> memory(3);
   const compute::buffer original(context(), 12, CL_MEM_READ_WRITE | flag, flag != 0 ? memory.data() : nullptr);
-  queue().enqueue_write_buffer(original, 0, 12, std::array{1, 2, 3}.data());
+  queue().enqueue_write_buffer(original, 0, 12, std::array{1, 2, 3}.data()).wait();
 
   const auto clone = original.clone(queue());
   queue().enqueue_write_buffer(original, 0, 12, std::array{4, 5, 6}.data());

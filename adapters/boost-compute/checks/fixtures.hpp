@@ -24,7 +24,9 @@ std::vector<int> random_ints(std::size_t count, int least, int most, unsigned se
 template <class Value>
 compute::vector<Value> on_device(const std::vector<Value>& values) {
   compute::vector<Value> copy(values.size(), context());
-  if (!values.empty()) queue().enqueue_write_buffer(copy.get_buffer(), 0, values.size() * sizeof(Value), values.data());
+  // Containers use queues of their own, which may overtake even a blocking write.
+  if (!values.empty())
+    queue().enqueue_write_buffer(copy.get_buffer(), 0, values.size() * sizeof(Value), values.data()).wait();
   return copy;
 }
 

@@ -129,6 +129,14 @@ CHECK(EngineFillsOnlyItsRange) {
   });
 }
 
+CHECK(EngineFillsAnEmptyRange) {
+  with_engine(42, [](auto engine) {
+    next_words(engine, 0);
+
+    expect_elements("the numbers that follow", next_words(engine, 8), reference_words(42, 8));
+  });
+}
+
 CHECK(EngineTransformsItsNumbers) {
   with_engine(42, [](auto engine) {
     BOOST_COMPUTE_FUNCTION(cl_uint, last_digits, (cl_uint word), { return word % 1000; });

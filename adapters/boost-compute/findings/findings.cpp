@@ -23,6 +23,8 @@ bool old_platform = false;  // the device and its platform claim OpenCL 1.0
 bool small_gpu = false;     // the device claims to be a GPU, and refuses work-groups above `small_group`
 bool partitions = false;    // the device claims two ways to be partitioned, and not to be a part itself
 
+std::map<cl_device_info, std::string> posed;  // answers that replace the device's, as bytes
+
 std::string newer_call = "no newer call";
 bool kernel_may_be_running = false;
 bool read_overtakes_kernel = false;
@@ -103,6 +105,7 @@ extern "C" cl_int clGetPlatformInfo(cl_platform_id platform, cl_uint name, size_
 extern "C" cl_int clGetDeviceInfo(cl_device_id device, cl_uint name, size_t size, void* value, size_t* needed) {
   using Properties = std::vector<cl_device_partition_property>;
   if (failing == "clGetDeviceInfo") return CL_OUT_OF_RESOURCES;
+  if (posed.count(name) != 0) return answer_with(posed[name], size, value, needed);
   if (partitions && name == CL_DEVICE_PARTITION_TYPE) return answer_with(Properties(), size, value, needed);
   if (partitions && name == CL_DEVICE_PARTITION_PROPERTIES)
     return answer_with(Properties{CL_DEVICE_PARTITION_EQUALLY, CL_DEVICE_PARTITION_BY_COUNTS}, size, value, needed);
@@ -513,5 +516,7 @@ CHECK(two_devices_warm, "devices: 2", "devices: 1") {
 }
 
 }  // namespace
+
+#include "of_containers.hpp"
 
 int main(int count, char** words) { return judge(count, words); }

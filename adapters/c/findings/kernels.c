@@ -130,6 +130,12 @@ CHECK(structure_pointer_cast, 100) {
   EXPECT("what item 0 stored in the first int", 0, 3, first_int(output));
 }
 
+CHECK(rotation_by_shifts, 100) {
+  cl_program program = new_program("kernel void k(global uint* out) { *out = *out << 13 | *out >> 19; }");
+  must(build(program, ""));
+  EXPECT_STATUS(CL_SUCCESS, CL_INVALID_KERNEL_NAME, clCreateKernel(program, "k", &status));
+}
+
 CHECK(local_array_size, 100) {
   cl_kernel kernel = new_kernel(
       "kernel void k(global int* out) { local int scratch[256];"
