@@ -9,6 +9,7 @@ namespace checks {
 template <class Value>
 static Value raw_device_answer(cl_device_info name) {
   Value value{};
+  // NOLINTNEXTLINE(bugprone-sizeof-expression): the answer may be a handle.
   clGetDeviceInfo(device().id(), name, sizeof value, &value, nullptr);
   return value;
 }

@@ -8,6 +8,7 @@
 #include <future>
 #include <random>
 
+// NOLINTBEGIN(misc-definitions-in-headers): only findings.cpp includes this.
 namespace {
 
 template <class Value>
@@ -312,3 +313,4 @@ CHECK(extents_product, "the product 4294967296", "the product 0") {
 }
 
 }  // namespace
+// NOLINTEND(misc-definitions-in-headers)
