@@ -101,8 +101,13 @@ CHECK(StridedIterator) {
 
   expect("the index of the next", (first + 1).get_index(), range.at(3).get_index());
   expect("whether it has the buffer", first.get_buffer() == range.buffer(), true);
-  expect("the length", last - first, std::ssize(expected));
-  if (!expected.empty()) expect_elements("the elements", read_on_device(first, last), expected);
+  expect_elements("the elements", read_on_device(first, last), expected);
+}
+
+CHECK(StridedIteratorOverNothing) {
+  const auto range = room_for(0);
+  const auto last = compute::make_strided_iterator_end(range.begin(), range.end(), 3);
+  expect("the length", last - compute::make_strided_iterator(range.begin(), 3), 0);
 }
 
 CHECK(TransformIterator) {

@@ -78,12 +78,12 @@ CHECK(SetSymmetricDifference) {
                        [](auto... ranges) { std::set_symmetric_difference(ranges...); });
 }
 
-// The first tile of 1,024 ends in a run of equals, with which the second range ends too.
+// The first tile of 1,024 ends in a run of equals, with which the second range ends too. One more lies beyond it.
 CHECK(SetOperationWithEqualsAtTheEnd) {
-  const auto left = source_of(Ints(1000, 0)), right = source_of(Ints(100, 0));
+  const auto left = source_of(Ints(1000, 0)), right = source_of(Ints(101, 0));
   const auto output = room_for(1100);
   const auto end =
-      compute::set_intersection(left.begin(), left.end(), right.begin(), right.end(), output.begin(), queue());
+      compute::set_intersection(left.begin(), left.end(), right.begin(), right.at(100), output.begin(), queue());
   output.expect_result(end, Ints(100, 0));
 }
 

@@ -124,18 +124,26 @@ CHECK(Extremes) {
   const auto both = compute::minmax_element(range.begin(), range.end(), queue());
   range.expect_position("the least of minmax_element", both.first, least);
   range.expect_position("the greatest of minmax_element", both.second, most);
+  const auto reversed = compute::minmax_element(range.begin(), range.end(), compute::greater<int>(), queue());
+  range.expect_position("the first by a comparator", reversed.first, most);
+  range.expect_position("the last by a comparator", reversed.second, least);
 }
 
-CHECK(ExtremesWithAComparator) {
+// The words are the length, the extreme, and the comparator.
+CHECK(ExtremeOfALongRange) {
   auto numbers = keyed(point_number());
-  numbers.at(5) = 30 << 24;
+  numbers.at(300) = 30 << 24;
   numbers.back() = -1;
   const auto range = source_of(numbers);
+  const bool least = point.at(1) == "min";
+  const auto find = [&](const auto& compare) {
+    return least ? compute::min_element(range.begin(), range.end(), compare, queue())
+                 : compute::max_element(range.begin(), range.end(), compare, queue());
+  };
 
-  const auto both = compute::minmax_element(range.begin(), range.end(), by_key_on_device, queue());
+  const auto found = point.at(2) == "less" ? find(compute::less<int>()) : find(by_key_on_device);
 
-  range.expect_position("the least", both.first, std::ssize(numbers) - 1);
-  range.expect_position("the greatest", both.second, 5);
+  range.expect_position("the position", found, least ? std::ssize(numbers) - 1 : 300);
 }
 
 CHECK(FirstOfEqualExtremes) {

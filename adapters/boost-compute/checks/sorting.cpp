@@ -6,6 +6,10 @@
 
 namespace checks::algorithms {
 
+static void only_on_a_simulator() {
+  if (device().platform().name() != "Oclgrind") throw Lacking{"only a simulator can run this safely", "device"};
+}
+
 CHECK(Sort) {
   const auto numbers = numbers_between(-1000000000, 1000000000);
   const Range range(numbers);
@@ -58,6 +62,14 @@ CHECK(StableSort) {
   range.expect_values("the elements", sorted(numbers));
 }
 
+// On a GPU, a kernel then reads gigabytes away from its buffer.
+CHECK(StableSortOfNothing) {
+  only_on_a_simulator();
+  const auto range = room_for(0);
+  compute::stable_sort(range.begin(), range.end(), queue());
+  range.expect_values("the elements", {});
+}
+
 CHECK(StableSortKeepsTheOrderOfEquals) {
   const auto numbers = keyed(point_number());
   const Range range(numbers);
@@ -89,8 +101,16 @@ CHECK(SortByKey) {
   values_after([](const auto&... ranges) { compute::sort_by_key(ranges..., queue()); });
 }
 
-CHECK(SortByKeyWithAComparator) {
+static void sort_by_key_with_a_comparator() {
   values_after([](const auto&... ranges) { compute::sort_by_key(ranges..., by_key_on_device, queue()); });
+}
+
+CHECK(SortByKeyWithAComparator) { sort_by_key_with_a_comparator(); }
+
+// In the last work-group, only the work-items with an element reach a barrier. That hangs PoCL, and might hang a GPU.
+CHECK(SortByKeyOfAPartialGroup) {
+  only_on_a_simulator();
+  sort_by_key_with_a_comparator();
 }
 
 CHECK(StableSortByKey) {

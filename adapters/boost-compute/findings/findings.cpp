@@ -518,5 +518,6 @@ CHECK(two_devices_warm, "devices: 2", "devices: 1") {
 }  // namespace
 
 #include "of_containers.hpp"
+#include "of_algorithms.hpp"
 
 int main(int count, char** words) { return judge(count, words); }

@@ -189,3 +189,21 @@ CHECK(kernel_released_while_queued, 110) {
   must(clSetUserEventStatus(gate, CL_COMPLETE));
   EXPECT("the kernel's output", 7, -1, first_int(output));
 }
+
+// The optimiser turns this test into a count of bits.
+CHECK(power_of_two_test, 100) {
+  cl_program program = new_program("kernel void k(global int* out, uint n) { *out = n != 0 && (n & (~n + 1)) == n; }");
+  must(build(program, ""));
+  EXPECT_STATUS(CL_SUCCESS, CL_INVALID_KERNEL_NAME, clCreateKernel(program, "k", &status));
+}
+
+CHECK(long_loop, 100) {
+  cl_kernel kernel = new_kernel(
+      "kernel void k(global int* out) { int turns = 0;"
+      "  for (int i = 0; i < 70000; ++i) turns -= out[1 + i % 7];"
+      "  out[0] = turns; }");
+  cl_mem out = set_output(kernel);
+  must(launch(kernel, 1, 1));
+  const int turns = first_int(out);
+  judge("the turns of the loop", "70000", turns, turns == 70000, turns > 65000 && turns <= 65536);
+}
