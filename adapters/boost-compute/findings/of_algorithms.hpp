@@ -10,6 +10,7 @@
 #include <boost/compute/types.hpp>
 #include <numeric>
 
+// NOLINTBEGIN(misc-definitions-in-headers): it is part of one source file.
 namespace {
 namespace of_algorithms {
 
@@ -371,3 +372,4 @@ CHECK(pair_layout, "got the member", "got other bytes") {
 
 }  // namespace of_algorithms
 }  // namespace
+// NOLINTEND(misc-definitions-in-headers)
