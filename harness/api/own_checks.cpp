@@ -18,8 +18,8 @@ namespace {
 Environment watching_kernels() { return {{"OCLGRIND_DATA_RACES", "1"}, {"OCLGRIND_NUM_THREADS", "1"}}; }
 
 constexpr auto kernel_faults = std::to_array<std::pair<const char*, const char*>>({
-    {"\nInvalid read", "a read out of bounds"},
-    {"\nInvalid write", "a write out of bounds"},
+    {"\nInvalid read of size", "a read out of bounds"},
+    {"\nInvalid write of size", "a write out of bounds"},
     {" exceeds static array size", "an index past an array's end"},
     {" data race at ", "a data race"},
     {"\nWork-group divergence", "a barrier that some work-items miss"},

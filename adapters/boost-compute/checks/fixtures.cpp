@@ -4,9 +4,6 @@
 
 namespace checks {
 
-// The layer starts with the first call, and an injection needs it before the check begins.
-[[maybe_unused]] static const auto platforms_at_start = compute::system::platform_count();
-
 compute::device device() { return compute::system::platforms().at(platform_index).devices().at(device_index); }
 
 compute::context& context() {

@@ -517,7 +517,7 @@ CHECK(two_devices_warm, "devices: 2", "devices: 1") {
 
 }  // namespace
 
-#include "of_containers.hpp"
 #include "of_algorithms.hpp"
+#include "of_containers.hpp"
 
 int main(int count, char** words) { return judge(count, words); }

@@ -89,6 +89,9 @@ class Recogniser:
             yield from self._in_any_test(result, symptom)
             return
         candidates = self._sightings.get(result.test, [])
+        if "gpu" in self._devices[result.device].type.lower():
+            # A real GPU takes the paths that were seen on a simulated one.
+            candidates = candidates + self._sightings.get(f"{result.test}/gpu", [])
         if (counterpart := self._counterparts[result.test]) not in (None, result.test):
             # What a driver does by chance need not be the same through a wrapper as through the control.
             in_c_too = (control := self._controls.of(result)) and control.symptoms

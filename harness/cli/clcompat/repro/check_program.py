@@ -16,7 +16,7 @@ from clcompat.wrappers.own_checks import OwnCheck
 from clcompat_reports.results.symptom import Symptom
 
 OF_REFERENCES = ("leak", "over_release", "use_after_release")
-OCLGRIND_REPORT = r"Invalid (read|write)|data race at|exceeds static array size|Work-group divergence"
+OCLGRIND_REPORT = r"Invalid (read|write) of size|data race at|exceeds static array size|Work-group divergence"
 
 
 @dataclass(kw_only=True)
