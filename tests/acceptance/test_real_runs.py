@@ -103,7 +103,8 @@ def assert_every_suite_passes_cases(run):
     for cell in run.cells:
         # Debian's opencl.hpp maps coarse-grained memory in the default context, so its SVM cases fail or skip.
         without = {"svm"} if cell.wrapper.startswith("clhpp") else set()
-        assert suites_with_a_pass(run, cell) == {test.suite for test in run.tests} - without, cell
+        offered = {test.suite for test in run.tests if test.is_for(cell.wrapper)}
+        assert suites_with_a_pass(run, cell) == offered - without, cell
 
 
 def test_the_control_runs_every_case_in_any_order(run):

@@ -177,6 +177,17 @@ def test_one_refusal_of_a_driver_is_the_drivers_through_every_wrapper(known):
     assert {"boost-compute", "ocl"} <= {one.wrapper for one in known["driver/released-owner"].results}
 
 
+@pytest.mark.parametrize(("kind", "status"), [("CPU", 1), ("GPU", 0)])
+def test_a_fault_on_the_simulated_gpu_is_known_on_a_real_one(published, known, kind, status):
+    simulated = known["boost-compute/scan-swaps-operands"].results[0]
+    plain = simulated.test.removesuffix("/gpu")
+    run = part_of(published, SHIPPED, {"boost-compute"}, {simulated.device}, {plain, simulated.test})
+    run.devices = [replace(device, type=kind) for device in run.devices]
+    run.results = [replace(simulated), replace(simulated, test=plain, simulated=False)]
+
+    assert judge(run).status == status
+
+
 def test_one_cause_has_one_record(known):
     assert {one.outcome for one in known["boost-compute/wait-list-only-asserts"].results} == {"fail", "crash"}
     assert len(known["boost-compute/cache-for-one-device"].tests) > 1

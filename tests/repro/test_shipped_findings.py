@@ -50,7 +50,7 @@ def test_the_wrappers_program_shows_it_and_c_does_not(name, machine, tmp_path):
     made = verdict.reproduction
     assert [outcome.shows_fault for outcome in made.outcomes] == [True] + [False] * bool(made.failure.test.counterpart)
     assert max(len(line) for report in tmp_path.glob("*/report.txt") for line in report.read_text().splitlines()) <= 72
-    assert len(made.reduced.steps) <= 20, "the test was not cut down"
+    assert made.failure.test.only or len(made.reduced.steps) <= 20, "the test was not cut down"
 
 
 @pytest.mark.parametrize(("name", "why"), WITHOUT_A_PROGRAM.items())

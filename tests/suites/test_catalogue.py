@@ -9,7 +9,8 @@ from pathlib import Path
 import pytest
 
 from clcompat import rules, suites
-from clcompat.wrappers import findings
+from clcompat.configuration import Configuration
+from clcompat.wrappers import catalog, findings
 from clcompat_reports.results.results_file import read_run
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -17,7 +18,7 @@ ROOT = Path(__file__).resolve().parents[2]
 
 @pytest.fixture(scope="module")
 def tests():
-    return suites.list_tests()
+    return suites.list_tests(catalog.load(Configuration()).values())
 
 
 def test_every_test_cites_rules_that_exist(tests):
@@ -35,8 +36,8 @@ def test_every_counterpart_is_a_test(tests):
 
 
 def test_published_test_ids_still_exist(tests):
-    published = read_run(ROOT / "docs" / "results" / "cpu.json.gz")
-    assert {test.id for test in published.tests} - {test.id for test in tests} == set()
+    published = [test for file in ROOT.glob("docs/results/*.json.gz") for test in read_run(file).tests]
+    assert {test.id for test in published} - {test.id for test in tests} == set()
 
 
 def test_every_pattern_of_the_shipped_baseline_names_a_test(tests):

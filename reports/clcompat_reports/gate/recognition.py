@@ -89,7 +89,7 @@ class Recogniser:
             yield from self._in_any_test(result, symptom)
             return
         candidates = self._sightings.get(result.test, [])
-        if "gpu" in self._devices[result.device].type.lower():
+        if self._devices[result.device].type == "GPU":
             # A real GPU takes the paths that were seen on a simulated one.
             candidates = candidates + self._sightings.get(f"{result.test}/gpu", [])
         if (counterpart := self._counterparts[result.test]) not in (None, result.test):
