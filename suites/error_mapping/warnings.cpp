@@ -1,6 +1,4 @@
 // A correct call raises no warning.
-#include <algorithm>
-
 #include "api/exercises.hpp"
 
 namespace clcompat {
@@ -17,13 +15,6 @@ Points<Exercise> exercises_from_cold() {
   return points;
 }
 
-bool compiler_spoke(const Calls& seen) {
-  return std::ranges::any_of(seen.named("clGetProgramBuildInfo"), [](const Call& call) {
-    if (call.args["param_name"] != CL_PROGRAM_BUILD_LOG) return false;
-    return std::ranges::any_of(from_hex(call.answer.value_or("")), [](auto letter) { return letter > ' '; });
-  });
-}
-
 }  // namespace
 
 SWEEP(ErrorMapping, CorrectCallRaisesNoWarning, exercises_from_cold(), rule("wrapper.no-warning"), wrapper_only()) {
@@ -34,7 +25,7 @@ SWEEP(ErrorMapping, CorrectCallRaisesNoWarning, exercises_from_cold(), rule("wra
     if (TRY(result = point.run_cleanly()).failure) skip(Lack::wrapper, "the operation fails, which other cases judge");
     std::erase_if(result.warnings, [&](const std::string& text) {
       const auto holds = [&](const char* part) { return text.find(part) != std::string::npos; };
-      return holds("eprecated") || (holds("ompil") && compiler_spoke(result.calls));
+      return holds("eprecated") || holds("ompiler output");
     });
     expect_no_warning(result);
   }

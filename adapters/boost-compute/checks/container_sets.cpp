@@ -165,4 +165,11 @@ CHECK(FlatMapIteratesBackwards) {
   expect_reverse_iterators_span(map);
 }
 
+CHECK(FlatMapKnowsItsSmallestKey) {
+  auto map = flat_map_of_three();
+
+  expect("whether the smallest key is new", map.insert({10, 0}).second, false);
+  expect("the pairs", elements_of(map), {{10, 11}, {20, 21}, {30, 31}});
+}
+
 }  // namespace checks

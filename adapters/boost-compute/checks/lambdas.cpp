@@ -59,4 +59,9 @@ CHECK(LambdaMakesTuples) {
   expect_elements("the members", Ints{tuple.get<0>(), tuple.get<1>()}, {5, 10});
 }
 
+CHECK(LambdaGroupsItsRightOperand) {
+  using lambda::_1;
+  expect_elements("the results", transformed(Ints{1, 5, 30}, 100 - (_1 + 4)), {95, 91, 66});
+}
+
 }  // namespace checks::algorithms

@@ -138,4 +138,14 @@ CHECK(NthElement) {
   expect_elements("the elements, sorted", sorted(after), sorted(numbers));
 }
 
+CHECK(StableSortDescending) {
+  const auto numbers = numbers_between(-100, 100);
+  const Range range(numbers);
+
+  compute::stable_sort(range.begin(), range.end(), compute::greater<int>(), queue());
+
+  const auto ascending = sorted(numbers);
+  range.expect_values("the elements", Ints(ascending.rbegin(), ascending.rend()));
+}
+
 }  // namespace checks::algorithms

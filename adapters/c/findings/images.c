@@ -97,6 +97,20 @@ CHECK(sub_buffer_to_image, 110) {
   must(clFinish(queue));
 }
 
+CHECK(sub_buffer_to_image_data, 110) {
+  const cl_buffer_region part = {device_number(CL_DEVICE_MEM_BASE_ADDR_ALIGN) / 8, 4};
+  const size_t one[] = {1, 1, 1};
+  cl_uint pixel = 7;
+  cl_mem image = small_image();
+  cl_mem parent = new_buffer(CL_MEM_READ_WRITE, part.origin + 4);
+  must(clEnqueueWriteBuffer(queue, parent, CL_TRUE, part.origin, sizeof pixel, &pixel, 0, NULL, NULL));
+  cl_mem source = clCreateSubBuffer(parent, 0, CL_BUFFER_CREATE_TYPE_REGION, &part, &status);
+  must(status);
+  must(clEnqueueCopyBufferToImage(queue, source, image, 0, corner, one, 0, NULL, NULL));
+  must(clEnqueueReadImage(queue, image, CL_TRUE, corner, one, 0, 0, &pixel, 0, NULL, NULL));
+  judge("pixel from a sub-buffer", "7", pixel, pixel == 7, pixel != 7);
+}
+
 CHECK(region_outside_the_image, 100) {
   cl_uint pixels[3];
   EXPECT("read of columns 6 to 8 of 8", CL_INVALID_VALUE, CL_SUCCESS,

@@ -158,3 +158,14 @@ def events_do_not_pile_up() -> None:
 
     expect_that("the number of events", len(array.events) < 50, "under 50", len(array.events))
     expect_array("the array", array, np.full(5, 100, np.int32))
+
+
+def get_waits_for_earlier_events() -> None:
+    array = cla.empty(queue(), 5, np.int32)
+    done = cl.UserEvent(context())
+    done.set_status(cl.command_execution_status.COMPLETE)
+    array.add_event(done)
+
+    array.get()
+
+    expect_sent("clEnqueueReadBuffer", "num_events_in_wait_list", 1)

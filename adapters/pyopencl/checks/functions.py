@@ -79,3 +79,9 @@ def nan_gives_nans() -> None:
     got = clmath.nan(sent(np.arange(4, dtype=np.uint32))).get()
 
     expect_that("the result", np.isnan(got).all(), "NaNs", got)
+
+
+def remainder_takes_the_wider_type() -> None:
+    left, right = np.float32([7, 9.5]), np.float64([2, 4])
+
+    expect_array("fmod", clmath.fmod(sent(left), sent(right)), np.fmod(left, right), CLOSE)

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 import pyopencl as cl
-from kit import context, expect, expect_array, queue
+from kit import Lacking, context, expect, expect_array, queue
 from pyopencl import cltypes
 from samples import buffer_of, numbers, read
 
@@ -125,3 +125,14 @@ def sampler_comes_from_a_pointer() -> None:
     sampler = cl.Sampler(context(), False, cl.addressing_mode.CLAMP, cl.filter_mode.NEAREST)
 
     expect("the addressing", cl.Sampler.from_int_ptr(sampler.int_ptr).addressing_mode, cl.addressing_mode.CLAMP)
+
+
+def normalized_image_keeps_its_sign(dtype: str) -> None:
+    kind = getattr(cl.channel_type, f"{'U' if dtype[0] == 'u' else 'S'}NORM_INT{8 * np.dtype(dtype).itemsize}")
+    offered = cl.get_supported_image_formats(context(), cl.mem_flags.READ_ONLY, cl.mem_object_type.IMAGE2D)
+    if cl.ImageFormat(cl.channel_order.RGBA, kind) not in offered:
+        raise Lacking("the device lacks this format", "device")
+
+    image = cl.image_from_array(context(), np.ones((2, 2, 4), dtype), 4, norm_int=True)
+
+    expect("the channel type", image.format.channel_data_type, kind)

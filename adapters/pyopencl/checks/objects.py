@@ -1,5 +1,6 @@
 """Contexts, queues, events, kernels and constants, beyond what the common cases ask of them."""
 
+import ctypes
 import io
 import threading
 from typing import Any
@@ -184,3 +185,14 @@ def topology_keeps_its_fields() -> None:
 def versions_agree() -> None:
     expect("the version's text", cl.VERSION_TEXT.startswith(".".join(map(str, cl.VERSION))), True)
     expect_that("the headers' version", cl.get_cl_header_version() >= (1, 0), "at least 1.0")
+
+
+def program_takes_over_a_raw_handle() -> None:
+    program = cl.Program(context(), SCALE).build(cache_dir=False)
+    holders = program.reference_count
+    # A handle that is never freed supplies the reference.
+    ctypes.pythonapi.Py_IncRef(ctypes.py_object(cl.Program.from_int_ptr(program.int_ptr)))
+
+    cl.Program.from_int_ptr(program.int_ptr, retain=False)
+
+    expect("the references left over", program.reference_count - holders, 0)

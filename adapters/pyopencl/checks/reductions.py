@@ -17,6 +17,7 @@ SLICES = {
     "empty": slice(4, 4),
     "shorter_than_its_step": slice(2, 3, 2),
     "backward": slice(30, 3, -2),
+    "backward_onto_its_stop": slice(30, 4, -2),
 }
 
 

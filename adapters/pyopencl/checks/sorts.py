@@ -103,3 +103,11 @@ def empty_lists_are_eliminated(length: str) -> None:
     expect_elements("the owners of lists", built.nonempty_indices, np.flatnonzero(counts))
     expect_elements("the starts", built.starts, np.r_[0, counts[counts > 0].cumsum()])
     expect_elements("the lists", built.lists, np.repeat(np.arange(len(counts)), counts))
+
+
+def radix_sort_takes_an_odd_number_of_bits() -> None:
+    keys = numbers("int32", 100, below=32)
+
+    (sorted_keys, _), _ = _radix_sort("keys", "values")(sent(keys), sent(keys), key_bits=5)
+
+    expect_array("the keys", sorted_keys, np.sort(keys))

@@ -137,3 +137,11 @@ def svm_copies_without_assertions() -> None:
     expect("assertions are on", __debug__, False)
     expect_array("the array", array, HOST)
     expect_array("its copy", array.copy(), HOST)
+
+
+def svm_read_keeps_to_its_count() -> None:
+    target = np.zeros_like(HOST)
+
+    cl.enqueue_copy(queue(), target, _allocation(), byte_count=12)
+
+    expect_array("the target", target, np.pad(HOST[:3], (0, 13)))
