@@ -7,9 +7,13 @@ from clcompat_reports.gate.scopes import Scopes, names_version
 from clcompat_reports.results.model import FAILURES, CellKey, Result, Run
 from clcompat_reports.results.policy import Accepted, FindingRecord, Known, Scope, glob_matcher
 
+TOO_OLD = "the device is too old to pose"
+
 
 def skip_reason(result: Result) -> str:
-    return result.message.partition("\n")[0].strip() or "no reason given"
+    reason = result.message.partition("\n")[0].strip() or "no reason given"
+    # A device's age is one reason, whichever profile it rules out.
+    return TOO_OLD if reason.startswith(TOO_OLD) else reason
 
 
 def is_by_design(skip: Result, controls: set[str]) -> bool:

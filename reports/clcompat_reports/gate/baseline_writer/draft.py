@@ -21,14 +21,16 @@ class Drafter:
 
     def covers(self, tests_of: dict[CellKey, set[str]], *, unavailable: bool = False) -> Iterator[Covers]:
         devices: dict[tuple[frozenset[str], str], set[str]] = defaultdict(set)
+        offered = {wrapper.id: len(self._run.tests_for(wrapper)) for wrapper in self._run.wrappers}
         for (wrapper, device), tests in tests_of.items():
-            devices[frozenset(tests), wrapper].add(device)
+            has_all = self._run.lists_all_tests and len(tests) == offered[wrapper]
+            devices[frozenset(() if has_all else tests), wrapper].add(device)
         wrappers: dict[tuple[frozenset[str], _Names], list[str]] = defaultdict(list)
         for (listed, wrapper), names in devices.items():
             wrappers[listed, tuple(sorted(names))].append(wrapper)
         for (listed, where), who in wrappers.items():
             scope = self._scope(who, where, listed)
-            if unavailable or (self._run.lists_all_tests and len(listed) == len(self._run.tests)):
+            if not listed:
                 scope["tests"] = ["*"]
             yield Covers(unavailable=unavailable, **scope)
 
