@@ -18,7 +18,7 @@ def mock_icd(tmp_path_factory):
 def fake_home(home, tmp_path_factory):
     """A home folder with the real control and layer, and the fake suites."""
     folder = tmp_path_factory.mktemp("home")
-    for name in ("clcompat-adapter-c", "clcompat-relay", "libclcompat-layer.so"):
+    for name in ("clcompat-adapter-c", "clcompat-relay", "libclcompat-layer.so", "profiles"):
         (folder / name).symlink_to(home / name)
     suites = folder / "clcompat-suites"
     suites.write_text(f'#!/bin/sh\nexec "{sys.executable}" -IS "{FAKES / "fake_suites.py"}" "$@"\n')

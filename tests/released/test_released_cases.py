@@ -30,7 +30,7 @@ EXPECTED = {
 def out(clcompat, home, tmp_path_factory):
     """The reports of a run in which these cases stand in for the suites."""
     folder = tmp_path_factory.mktemp("home")
-    for name in ("clcompat-adapter-c", "clcompat-relay", "libclcompat-layer.so"):
+    for name in ("clcompat-adapter-c", "clcompat-relay", "libclcompat-layer.so", "profiles"):
         (folder / name).symlink_to(home / name)
     (folder / "clcompat-suites").symlink_to(home / "clcompat-released-cases")
     words = ["run", "--wrapper=c", "--device=pocl", "--no-baseline", "--no-rerun", "--out=out"]

@@ -43,9 +43,8 @@ def totals(judgement: Judgement) -> str:
         "error": "hit a clcompat error",
     }
     run, outcomes = judgement.run, judgement.outcomes
-    scope = (
-        f"{count(len(run.tests_for(*run.wrappers)), 'test')}, {count(len(run.wrappers), 'wrapper')}, {count(len(run.devices), 'device')}"
-    )
+    tests = count(len(run.tests_for(*run.wrappers)), "test")
+    scope = f"{tests}, {count(len(run.wrappers), 'wrapper')}, {count(len(run.devices), 'device')}"
     if len(run.parts) == 1 and (shard := run.parts[0].shard):
         scope += f", shard {shard.index}/{shard.count}"
     tally = ", ".join(f"{outcomes[outcome]:,} {word}" for outcome, word in words.items() if outcomes[outcome])
