@@ -26,6 +26,8 @@ folders_with(areas "tests/*/test_*.py")
 foreach(area IN LISTS areas)
   add_python_test(tests.${area} tests -m pytest -q -p no:cacheprovider tests/${area})
 endforeach()
+# The longest start first, so that no core waits for one of them at the end.
+set_tests_properties(tests.repro tests.confirm tests.seeded tests.cli PROPERTIES COST 100)
 
 foreach(linter actionlint clang-format clang-tidy java mypy ruff rust shellcheck)
   add_python_test(lint.${linter} lint ci/lint.py --build "${PROJECT_BINARY_DIR}" ${linter})

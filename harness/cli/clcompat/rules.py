@@ -1,5 +1,7 @@
 """The rules that tests cite."""
 
+import functools
+
 import msgspec
 
 from clcompat import home
@@ -16,5 +18,6 @@ class RulesFile(msgspec.Struct):
     rules: dict[str, Rule]
 
 
+@functools.cache
 def load() -> dict[str, Rule]:
     return toml_file.read(home.spec() / "rules.toml", RulesFile, "list of rules").rules
