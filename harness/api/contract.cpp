@@ -8,6 +8,7 @@
 
 #include "api/trial.hpp"
 #include "api/words.hpp"
+#include "opencl/statuses.hpp"
 
 namespace clcompat {
 namespace {
@@ -112,6 +113,16 @@ void expect_of_message(bool holds, const Failure& failure, const std::string& ex
   fail_with(
       {.kind = Symptom::Kind::poor_message, .expected = expected, .got = got, .where = failure.where, .facts = facts},
       detail.str());
+}
+
+void expect_code_alone(const Failure& failure, int code) {
+  expect_that(failure.code == code, failure.symptom(status_name(code)), failure.text());
+  for (const auto& status : failure_statuses) {
+    const std::string name(status.name.substr(3));
+    const bool foreign =
+        failure.text().find(name) != std::string::npos && status_name(code).find(name) == std::string::npos;
+    expect_of_message(!foreign, failure, "a failure that names no other code", "one that names " + name);
+  }
 }
 
 void expect_no_warning(const Attempt& attempt) {

@@ -29,6 +29,8 @@ void expect_no_faults(const std::vector<Symptom>& faults);
 void expect_mention(const Failure& failure, const std::string& what, const std::vector<std::string>& spellings);
 void expect_of_message(bool holds, const Failure& failure, const std::string& expected, const std::string& got,
                        const nlohmann::json& facts = nlohmann::json::object());
+// The code arrives, and the text names no other, even without the prefix that wrappers often drop.
+void expect_code_alone(const Failure& failure, int code);
 void expect_no_warning(const Attempt& attempt);
 
 }  // namespace clcompat

@@ -15,10 +15,12 @@ namespace {
 Moves some_moves(Dice& dice) {
   Moves possible;
   const bool has_time = dice.one_in(8);
-  for (const auto& kind : {buffer_moves, image_moves, svm_moves, program_moves, object_moves, recorded_moves}) {
+  const bool is_real = !trial().session()->launch().profile;
+  for (const auto& kind : {buffer_moves, image_moves, svm_moves, program_moves, object_moves, recorded_moves,
+                           stopped_moves, odd_answer_moves}) {
     std::ranges::copy_if(kind(), std::back_inserter(possible), [&](const Move& move) {
       const auto is_met = [](const Need& need) { return need.met_by(device()); };
-      return (has_time || !move.is_slow) && std::ranges::all_of(move.needs, is_met);
+      return (has_time || !move.is_slow) && (is_real || !move.injects) && std::ranges::all_of(move.needs, is_met);
     });
   }
   Moves chosen(dice.between(3, 8));

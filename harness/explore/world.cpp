@@ -43,8 +43,9 @@ Memory World::new_memory(std::size_t size) {
   if (size % 4 != 0) unfit.insert(unfit.end(), {"typed", "from_host"});
   const bool plain = any_form("create_buffer", unfit) == "default";
   const auto host = dice.among<Flags>({0, 0, CL_MEM_USE_HOST_PTR, CL_MEM_ALLOC_HOST_PTR});
-  return memories.emplace_back(
-      Memory{context().buffer(dice.data(size), CL_MEM_READ_WRITE | (plain ? host : 0)), ++families_});
+  const auto buffer = context().buffer(dice.data(size), CL_MEM_READ_WRITE | (plain ? host : 0));
+  if (plain && host == CL_MEM_USE_HOST_PTR) host_owners_.push_back(buffer);
+  return memories.emplace_back(Memory{buffer, ++families_});
 }
 
 Command World::command() {
@@ -73,6 +74,8 @@ void World::settle(bool judges_references) {
   if (std::exchange(shared_objects_, shared) != shared) {
     std::erase_if(faults, [](const Symptom& fault) { return fault.kind == Symptom::Kind::use_after_release; });
   }
+  // An odd answer in between has no bearing on them.
+  for (auto& fault : faults) fault.where.when.clear();
   if (judges_references) expect_no_faults(faults);
   twin.compares = true;
 }
@@ -85,6 +88,7 @@ void World::release_all() {
   for (const auto& each : std::exchange(allocations, {})) all.push_back(each.svm);
   for (const auto& each : std::exchange(events, {})) all.push_back(each);
   while (!all.empty()) all.erase(all.begin() + static_cast<std::ptrdiff_t>(dice.below(all.size())));
+  host_owners_.clear();
 }
 
 }  // namespace clcompat::explore

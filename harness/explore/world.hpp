@@ -54,6 +54,8 @@ class World {
  private:
   void release_all();
 
+  // Host memory may go with the handle that it was given to, so that one outlives second handles and sub-buffers.
+  std::vector<Buffer> host_owners_;
   int families_ = 0;
   std::size_t settled_calls_ = 0;
   std::size_t shared_objects_ = 0;
@@ -64,6 +66,8 @@ struct Move {
   std::vector<Need> needs{};
   // A move that builds a program takes a hundred times as long as the others.
   bool is_slow = false;
+  // It injects, which is never done on a simulated device.
+  bool injects = false;
 };
 
 using Moves = std::vector<Move>;
@@ -74,5 +78,7 @@ Moves svm_moves();
 Moves program_moves();
 Moves object_moves();
 Moves recorded_moves();
+Moves stopped_moves();
+Moves odd_answer_moves();
 
 }  // namespace clcompat::explore

@@ -34,4 +34,16 @@ inline const Query* find_query(cl_uint code) {
   return nullptr;
 }
 
+// These two kinds may have any value, so a wrapper must hand on whatever the driver answers.
+inline bool is_wide_amount(const Query& query) {
+  const bool amount =
+      query.type == "size" || query.name.ends_with("_SIZE") || query.function == "clGetEventProfilingInfo";
+  return amount && (query.type == "size" || query.type == "ulong");
+}
+
+inline bool is_free_text(const Query& query) {
+  return query.code == CL_PLATFORM_VENDOR || query.code == CL_DEVICE_VENDOR || query.code == CL_DRIVER_VERSION ||
+         query.code == CL_PROGRAM_BUILD_LOG;
+}
+
 }  // namespace clcompat

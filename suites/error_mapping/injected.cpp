@@ -23,17 +23,6 @@ Failure failure_of_finish(int status) {
   return TRY_WITH(failing("clFinish", status), own_queue.finish()).failed();
 }
 
-// The code arrives, and the text names no other, even without the prefix that wrappers often drop.
-void expect_code_alone(const Failure& failure, int code) {
-  expect_that(failure.code == code, failure.symptom(status_name(code)), failure.text());
-  for (const auto& status : failure_statuses) {
-    const std::string name(status.name.substr(3));
-    const bool foreign =
-        failure.text().find(name) != std::string::npos && status_name(code).find(name) == std::string::npos;
-    expect_of_message(!foreign, failure, "a failure that names no other code", "one that names " + name);
-  }
-}
-
 // Wrappers ask this for themselves, before or after the work.
 bool finds_a_version(const Injection& injection) {
   const auto query = injection.query.value_or(0);

@@ -133,17 +133,6 @@ bool answer_is_too_short(const Object& subject, const Query& query) {
   return asked && asked->answer && from_hex(*asked->answer).size() < needed;
 }
 
-bool is_wide_amount(const Query& query) {
-  const bool amount =
-      query.type == "size" || query.name.ends_with("_SIZE") || query.function == "clGetEventProfilingInfo";
-  return amount && (query.type == "size" || query.type == "ulong");
-}
-
-bool is_free_text(const Query& query) {
-  return query.code == CL_PLATFORM_VENDOR || query.code == CL_DEVICE_VENDOR || query.code == CL_DRIVER_VERSION ||
-         query.code == CL_PROGRAM_BUILD_LOG;
-}
-
 struct OddText {
   Query query;
   std::string text;

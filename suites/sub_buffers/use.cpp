@@ -39,6 +39,16 @@ CASE(SubBuffers, DisjointSiblingsCanBeCopied, rule("subbuf.alias"), needs(opencl
   EXPECT_THAT(queue().read(parent), IsBytes(patched(data, 2 * step, part_of(data, 0, step))));
 }
 
+CASE(SubBuffers, RectangleIsCopiedFromOriginToOrigin, rules({"subbuf.alias", "rect.layout"}), needs(opencl_1_1)) {
+  const auto step = device().base_alignment_bytes();
+  const auto source = context().buffer(noise(2 * step));
+  const auto target = context().buffer(noise(3 * step, 2));
+
+  queue().copy_rect(source.sub_buffer(step, step), target.sub_buffer(2 * step, step), {.region = {8, 2, 1}});
+
+  EXPECT_THAT(queue().read(target), IsBytes(patched(noise(3 * step, 2), 2 * step, part_of(noise(2 * step), step, 16))));
+}
+
 CASE(SubBuffers, CopyOverlappingInTheParentIsRefused, rule("subbuf.copy-overlap"), needs(opencl_1_2)) {
   const auto step = device().base_alignment_bytes();
   const auto parent = context().buffer(noise(3 * step));

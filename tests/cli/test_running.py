@@ -151,7 +151,7 @@ def test_list_shows_a_sweep_as_one_line(clcompat, fake_environment):
         "  Alpha.Forms (2 points)",
         "  Alpha.Posing",
     ]
-    assert clcompat("list", "--ids", env=fake_environment).stdout.split() == IDS
+    assert clcompat("list", "--ids", "--suite=alpha", "--suite=beta", env=fake_environment).stdout.split() == IDS
 
 
 def test_a_terminal_gets_a_bar(clcompat_environment, fake_environment, tmp_path):

@@ -131,6 +131,17 @@ CHECK(rectangles_overlap, 110) {
                                  256, 0, NULL, NULL));
 }
 
+CHECK(rectangle_from_a_sub_buffer, 110) {
+  const cl_buffer_region part = {0, 16};
+  cl_mem source = clCreateSubBuffer(new_buffer(0, 64), 0, CL_BUFFER_CREATE_TYPE_REGION, &part, &status);
+  must(status);
+  fault_may_end_process(by_bad_access);
+  EXPECT_ONLY("copy from a sub-buffer", CL_SUCCESS,
+              clEnqueueCopyBufferRect(queue, source, new_buffer(0, 64), corner, corner, (size_t[]){8, 2, 1}, 0, 0, 0, 0,
+                                      0, NULL, NULL));
+  must(clFinish(queue));
+}
+
 CHECK(rectangles_of_unequal_pitch, 120) {
   cl_mem buffer = new_buffer(0, 1024);
   EXPECT("copy within one buffer", CL_INVALID_VALUE, CL_SUCCESS,

@@ -63,7 +63,10 @@ void map(World& world) {
   const auto memory = world.memory(1, unit);
   const auto span = world.dice.span(memory.buffer.size, unit);
   const auto flags = world.dice.among<Flags>({CL_MAP_READ, CL_MAP_WRITE, CL_MAP_READ | CL_MAP_WRITE});
+  const bool counts = world.dice.one_in(4);
+  if (counts) memory.buffer.info(CL_MEM_MAP_COUNT);
   const auto mapping = queue().map(memory.buffer, flags, {span.offset, span.size}, world.command());
+  if (counts) memory.buffer.info(CL_MEM_MAP_COUNT);
   if (flags != CL_MAP_READ) mapping.write(world.dice.data(span.size));
   queue().unmap(mapping, world.command());
   world.look_at(memory);
@@ -113,6 +116,14 @@ void cut(World& world) {
   world.look_at(world.memories.back());
 }
 
+// Other moves could not read or write these.
+void cut_with_less_access(World& world) {
+  const auto access = world.dice.among<Flags>({CL_MEM_READ_ONLY, CL_MEM_WRITE_ONLY});
+  const auto host_access = world.dice.among<Flags>({CL_MEM_HOST_READ_ONLY, CL_MEM_HOST_NO_ACCESS});
+  const auto flags = world.dice.one_in(2) ? std::optional(access | host_access) : std::nullopt;
+  std::ignore = context().empty_buffer(64, access).sub_buffer(0, world.dice.between(1, 64), flags);
+}
+
 void migrate(World& world) {
   const auto first = world.memory();
   std::vector<Buffer> buffers{first.buffer};
@@ -133,6 +144,7 @@ Moves buffer_moves() {
           {fill, {opencl_1_2}},
           {rectangle, {opencl_1_1}},
           {cut, {opencl_1_1}},
+          {cut_with_less_access, {opencl_1_2}},
           {migrate, {opencl_1_2}}};
 }
 

@@ -31,7 +31,7 @@ void ask_about(World& world, const Object& subject, std::string_view function) {
 }
 
 void ask(World& world) {
-  const auto subject = world.dice.below(8);
+  const auto subject = world.dice.below(9);
   if (subject == 0) ask_about(world, platform_handle(), "clGetPlatformInfo");
   if (subject == 1) ask_about(world, context(), "clGetContextInfo");
   if (subject == 2) ask_about(world, queue(), "clGetCommandQueueInfo");
@@ -40,6 +40,10 @@ void ask(World& world) {
   if (subject == 5) ask_about(world, kernel("basics", "add_to"), "clGetKernelWorkGroupInfo");
   if (subject == 6) ask_about(world, shared_program("basics"), "clGetProgramInfo");
   if (subject == 7) ask_about(world, shared_program("basics"), "clGetProgramBuildInfo");
+  if (subject == 8 && device().version() >= 120) {
+    const auto add_to = shared_program("basics", {"-cl-kernel-arg-info"}).kernel("add_to");
+    add_to.info(CL_KERNEL_ARG_NAME, static_cast<int>(world.dice.below(2)));
+  }
 }
 
 void ask_device(World& world) {
@@ -82,6 +86,8 @@ void release_early(World& world) {
 void change_queue(World& world) {
   queue().finish();
   world.any_form("create_queue");
+  if (out_of_order_queues.met_by(device()) && world.dice.one_in(4))
+    context().queue(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE).info(CL_QUEUE_PROPERTIES);
   const auto made = context().queue(world.dice.among<Flags>({0, CL_QUEUE_PROFILING_ENABLE}));
   trial().queue = world.dice.one_in(2) ? Queue{made.duplicate()} : made;
   trial().forms.clear();

@@ -15,6 +15,7 @@ void launch_range(World& world) {
   if (dice.one_in(2)) range.offset = Sizes(local.size());
   for (std::size_t axis = 0; range.offset && axis < local.size(); ++axis) range.offset->at(axis) = dice.between(1, 9);
   Names unfit{"task"};
+  if (range.offset) unfit.emplace_back("in_groups");  // No wrapper says in which unit its offset is.
   if (local.size() > 1) unfit.emplace_back("one_dimension");
   if (world.any_form("launch", unfit) == "default" && dice.one_in(4)) range.local.reset();
   const auto items = std::reduce(range.global.begin(), range.global.end(), std::size_t{1}, std::multiplies());
@@ -44,6 +45,13 @@ void set_arguments(World& world) {
     queue().launch(dice.among(kernels), {}, {{1}});
     world.look_at(out);
   }
+}
+
+void set_wide_argument(World& world) {
+  const auto way = world.dice.below(3);
+  if (way == 0) kernel("arguments", "echo_float3").set_arg(1, Arg("float3", bytes_of(Floats{1, 2, 3, 0})));
+  if (way == 1) kernel("arguments", "last_of_large").set_arg(1, Arg("bytes", world.dice.data(200)));
+  if (way == 2) kernel("scratch", "through_scratch").set_arg(1, Arg::local(world.dice.between(1, 256)));
 }
 
 void pass_special_arguments(World& world) {
@@ -78,7 +86,7 @@ void build(World& world) {
   world.any_form("create_program");
   const auto program = context().program(text);
   world.any_form("build_program", {"wrong_type"});
-  program.build(some_options(dice));
+  for (auto builds = dice.between(1, 2); builds > 0; --builds) program.build(some_options(dice));
   report_of(program, 3);
 }
 
@@ -100,6 +108,7 @@ void compile_and_link(World& world) {
 Moves program_moves() {
   return {{launch_range, {opencl_1_1, groups_of(4)}},
           {set_arguments},
+          {set_wide_argument, {opencl_1_1}},
           {pass_special_arguments},
           {build, {}, true},
           {build_from_binary, {}, true},

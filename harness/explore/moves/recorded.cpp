@@ -28,9 +28,20 @@ Attempt use(const Exercise& exercise) {
   return exercise.run_cleanly();
 }
 
+void use_as_command(World& world) {
+  const auto& exercise = choose(world, false);
+  if (exercise.record->at("command") == 0 || device().version() < exercise.record->value("waits_since", 100)) return;
+  twin.compares_data = false;
+  auto command = world.command();
+  Event event;
+  command.event = &event;
+  const auto enqueue = exercise.ready_to_enqueue();
+  enqueue(command);
+  queue().finish();
+  if (form_of(exercise.operation()) == "default") event.info(CL_EVENT_COMMAND_TYPE);
+}
+
 void fail_one_call(World& world, const Exercise& exercise) {
-  // One simulation at a time.
-  if (trial().session()->launch().profile) return;
   use(exercise);  // fills the wrapper's caches
   const auto clean = use(exercise);
   const auto injections = each_call_failing(clean.calls);
@@ -52,10 +63,10 @@ void fail_one_call(World& world, const Exercise& exercise) {
 }  // namespace
 
 Moves recorded_moves() {
-  Moves moves;
+  Moves moves{{use_as_command}, {use_as_command}};
   for (const bool slow : {false, false, true}) {
     moves.push_back({[=](World& world) { use(choose(world, slow)); }, {}, slow});
-    moves.push_back({[=](World& world) { fail_one_call(world, choose(world, slow)); }, {}, slow});
+    moves.push_back({[=](World& world) { fail_one_call(world, choose(world, slow)); }, {}, slow, true});
   }
   return moves;
 }

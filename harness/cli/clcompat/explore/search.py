@@ -15,7 +15,8 @@ from clcompat_reports.results.model import Result, Test
 from clcompat_reports.text import one_line
 
 # Each profile costs the start of an adapter, so it gets several sequences in a row.
-ROTATION = (None, "opencl-1.2", None, "opencl-1.1", None, "older-device", None, "opencl-2.0", None, "small-gpu")
+POSED = ("opencl-1.2", "opencl-1.1", "older-device", "opencl-2.0", "older-device-1.1", "low-kernel-limit", "small-gpu")
+ROTATION = [profile for posed in POSED for profile in (None, posed)]
 IN_A_ROW = 50
 # New processes take over after so many, since a driver's memory grows with all that it has built.
 IN_ONE_PROCESS = 2000

@@ -65,25 +65,30 @@ def _group(test: Test) -> str:
     return case_of(test.counterpart or test.id)
 
 
-def filled_shard(tests: list[Test], index: int, total: int) -> tuple[int, int]:
+def filled_shard(tests: list[Test], adapters: list[str], index: int, total: int) -> tuple[int, int]:
     """The same shard, counted among those that `tests` can fill, so that a merge misses no empty one."""
-    most = len(set(map(_group, tests)))
+    most = max(len({_group(test) for test in tests if test.is_for(adapter)}) for adapter in adapters)
     if index > most:
         raise UserError(f"shard {index}/{total} would be empty: the chosen tests fill only {count(most, 'shard')}")
     return index, min(total, most)
 
 
 def shard(tests: list[Test], index: int, total: int) -> list[Test]:
-    """Shard `index` (from 1). Shards are of like size, and a test stays with its counterpart."""
-    sizes = Counter(map(_group, tests))
-    loads = [0] * min(total, len(sizes))
-    mine = set()
-    for name, size in sorted(sizes.items(), key=lambda item: (-item[1], item[0])):
-        lightest = loads.index(min(loads))
-        loads[lightest] += size
-        if lightest == index - 1:
-            mine.add(name)
-    return [test for test in tests if _group(test) in mine]
+    """Shard `index` (from 1). Shards are of like size for each wrapper, and a test stays with its counterpart."""
+    loads = [0] * total
+    places = _dealt([test for test in tests if not test.only], loads)
+    for owners in {tuple(test.only) for test in tests if test.only}:
+        places |= _dealt([test for test in tests if tuple(test.only) == owners], loads.copy())
+    return [test for test in tests if places[_group(test)] == index - 1]
+
+
+def _dealt(tests: list[Test], loads: list[int]) -> dict[str, int]:
+    """Adds each group, the largest first, to the lightest load, and says to which."""
+    places = {}
+    for name, size in sorted(Counter(map(_group, tests)).items(), key=lambda item: (-item[1], item[0])):
+        places[name] = loads.index(min(loads))
+        loads[places[name]] += size
+    return places
 
 
 def running_order(tests: list[Test], seed: int | None) -> list[str]:
