@@ -50,6 +50,13 @@ Memory World::new_memory(std::size_t size) {
 
 Command World::command() {
   Command command;
+  // Few sequences would otherwise have a list of several.
+  if (events.empty() && dice.one_in(4)) {
+    events.resize(3);
+    with_form("marker", "default", [&] {
+      for (auto& event : events) queue().marker({.event = &event});
+    });
+  }
   if (!events.empty() && dice.one_in(2)) {
     command.wait.emplace();
     std::ranges::copy_if(events, std::back_inserter(*command.wait), [&](auto&) { return !dice.one_in(3); });

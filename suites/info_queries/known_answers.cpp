@@ -23,6 +23,14 @@ CASE(InfoQueries, DeviceLimitsAreThoseOfTheCApi, rule("wrapper.unchanged"), both
   }
 }
 
+CASE(InfoQueries, AllDeviceTypesAreAskedForAsInC, rule("wrapper.unchanged")) {
+  platform_handle();
+
+  const auto seen = observe([] { list_devices(CL_DEVICE_TYPE_ALL); });
+
+  expect_sent(seen, "clGetDeviceIDs", {{"device_type", CL_DEVICE_TYPE_ALL}});
+}
+
 CASE(InfoQueries, EachBufferAnswersForItself, rules({"buf.query", "wrapper.no-stale-state"}), both_query_forms()) {
   for (const std::size_t size : {64, 192, 128}) EXPECT_EQ(context().empty_buffer(size).number(CL_MEM_SIZE), size);
 }

@@ -7,7 +7,7 @@ from clcompat.steps.sequences import sequence
 from clcompat_reports.gate.judgement import judge
 from clcompat_reports.results import model
 from clcompat_reports.results.policy import FindingRecord, Policy, Sighting
-from clcompat_reports.results.symptom import MATCHED, Symptom
+from clcompat_reports.results.symptom import ENDINGS, MATCHED, Symptom
 
 WRONG_SIZE = Symptom("wrong_call", "svm_map", subject="size of clEnqueueSVMMap", expected="64", got="256")
 WRONG_DATA = Symptom("wrong_data", "svm_read", subject="the data after svm_fill", expected="0x01", got="0x02")
@@ -17,12 +17,15 @@ CRASH = Symptom("crash", "marker", expected="a reply", got="a crash (SIGSEGV)")
 INJECTED_CRASH = replace(CRASH, when="clFlush fails")
 
 
-def verdict(recorded, seen, adapter="w"):
-    shows = Sighting(kind=recorded.kind, tests=["A.Case"], **{name: [getattr(recorded, name)] for name in MATCHED})
-    record = FindingRecord(id="w/one", says="One", adapters=["w 1"], varies="It is undefined", shows=[shows])
+def verdicts(recorded, seen, adapter="w"):
+    shows = [
+        Sighting(kind=one.kind, tests=["A.Case"], **{name: [getattr(one, name)] for name in MATCHED})
+        for one in recorded
+    ]
+    record = FindingRecord(id="w/one", says="One", adapters=["w 1"], varies="It is undefined", shows=shows)
     test = sequence(1, 1, None)
-    outcome = "crash" if seen.kind == "crash" else "fail"
-    result = model.Result(test=test.id, suite=test.suite, wrapper="w", device="d", outcome=outcome, symptoms=[seen])
+    outcome = seen[-1].kind if seen[-1].kind in ENDINGS else "fail"
+    result = model.Result(test=test.id, suite=test.suite, wrapper="w", device="d", outcome=outcome, symptoms=seen)
     device = model.DeviceEntry(id="d", name="d", platform="p", driver="d", driver_version="1", opencl_version="3.0")
     run = model.Run(
         complete=True,
@@ -34,8 +37,7 @@ def verdict(recorded, seen, adapter="w"):
         tests=[test],
         results=[result],
     )
-    (finding,) = judge(run).findings
-    return finding.verdict
+    return [finding.verdict for finding in judge(run).findings]
 
 
 @pytest.mark.parametrize(
@@ -49,7 +51,7 @@ def verdict(recorded, seen, adapter="w"):
     ],
 )
 def test_a_known_fault_with_other_sizes_is_known(recorded, seen):
-    assert (verdict(recorded, seen), verdict(recorded, seen, adapter="another")) == ("known", "new")
+    assert verdicts([recorded], [seen]) + verdicts([recorded], [seen], adapter="another") == ["known", "new"]
 
 
 @pytest.mark.parametrize(
@@ -66,4 +68,17 @@ def test_a_known_fault_with_other_sizes_is_known(recorded, seen):
     ],
 )
 def test_any_other_is_new(recorded, seen):
-    assert verdict(recorded, seen) == "new"
+    assert verdicts([recorded], [seen]) == ["new"]
+
+
+@pytest.mark.parametrize(
+    ("seen", "expected"),
+    [
+        ([CRASH], "known"),
+        ([replace(CRASH, kind="timeout", got="a hang")], "known"),
+        ([REFUSAL, replace(CRASH, operation="barrier")], "known"),
+        ([replace(CRASH, operation="barrier")], "new"),
+    ],
+)
+def test_a_fault_that_may_crash_anywhere_excuses_only_a_sequence_that_met_it(seen, expected):
+    assert verdicts([REFUSAL, replace(CRASH, operation="*")], seen) == [expected]

@@ -61,6 +61,15 @@ def _beyond_sizes(symptom: Symptom) -> tuple[str, ...]:
     return MATCHED
 
 
+def _has_met(record: FindingRecord, sequence: Result, ending: Symptom) -> bool:
+    """A fault that can end a process anywhere excuses only a sequence that has come upon it."""
+    earlier = [one for one in sequence.symptoms if one.kind not in ENDINGS]
+    return any(
+        ending.operation in sighting.operation or any(describes(sighting, one, _beyond_sizes(one)) for one in earlier)
+        for sighting in record.shows
+    )
+
+
 def _has(labels: list[str], name: str) -> bool:
     return any(label.partition(" ")[0].lower() == name.lower() for label in labels)
 
@@ -118,7 +127,9 @@ class Recogniser:
             ways.append((Symptom("wrong_data", subject=f"the data after {symptom.operation}"), ("when", "subject")))
         for seen, fields in ways:
             for record, sighting in self._every_sighting:
-                if describes(sighting, seen, fields) and self._concerns(record, result):
+                anywhere = symptom.kind in ENDINGS and sighting.kind in ENDINGS and sighting.operation == ["*"]
+                shows = _has_met(record, result, symptom) if anywhere else describes(sighting, seen, fields)
+                if shows and self._concerns(record, result):
                     yield self._match(record, result)
 
     def expected_in(self, result: Result) -> list[FindingRecord]:
