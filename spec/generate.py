@@ -35,12 +35,20 @@ def in_headers(entries: Table) -> Table:
 
 
 def functions() -> Iterator[str]:
-    for name, function in in_headers(OPENCL["functions"]).items():
+    return function_lines(in_headers(OPENCL["functions"]))
+
+
+def extension_functions() -> Iterator[str]:
+    return function_lines({name: each for name, each in OPENCL["functions"].items() if "extension" in each})
+
+
+def function_lines(entries: Table) -> Iterator[str]:
+    for name, function in entries.items():
         declared = [re.findall(r"\w+", parameter) for parameter in function["parameters"]]
         names = [words[0] for words in declared]
         fields = [
             name,
-            function["since"],
+            function.get("since", 100),
             function.get("scope", "platform"),
             function.get("feature", "none"),
             function.get("counts", 0),
@@ -116,7 +124,8 @@ def operations() -> Iterator[str]:
 
 def main(folder: Path) -> None:
     (folder / "opencl").mkdir(parents=True, exist_ok=True)
-    for table in (functions, queries, handle_queries, features, feature_queries, statuses, operations):
+    tables = functions, extension_functions, queries, handle_queries, features, feature_queries, statuses, operations
+    for table in tables:
         path = folder / "opencl" / f"{table.__name__}.def"
         text = "\n".join(["// Written by spec/generate.py.", *table(), ""])
         # A new date would have everything compiled again.

@@ -1,10 +1,12 @@
 # The layer sits in every call of the observed program, so it is optimised in every build type.
 add_library(clcompat-layer MODULE
-  layer.cpp entry_point.cpp driver.cpp inject.cpp injections_file.cpp too_new.cpp
+  layer.cpp hooks.cpp entry_point.cpp driver.cpp inject.cpp injections_file.cpp too_new.cpp
   observe/recorder.cpp observe/arguments.cpp observe/trace_file.cpp
   observe/facts.cpp observe/capture.cpp observe/host_memory.cpp
   pose/profile.cpp pose/pose.cpp pose/answers.cpp pose/refusals.cpp pose/launch.cpp)
 target_link_libraries(clcompat-layer PRIVATE clcompat-base ${CMAKE_DL_LIBS})
+# Newer headers hide command buffers otherwise.
+target_compile_definitions(clcompat-layer PRIVATE CL_ENABLE_BETA_EXTENSIONS)
 target_compile_options(clcompat-layer PRIVATE -O2 -Wno-deprecated-declarations)
 # A program may call OpenCL until its last moment, so the layer is never unloaded.
 target_link_options(clcompat-layer PRIVATE

@@ -34,7 +34,8 @@ void to_driver(Invocation& call) {
   auto arguments = call.arguments;
   call.status = CL_SUCCESS;
   if (call.entry.status_at >= 0) arguments[call.entry.status_at] = to_word(&call.status);
-  const Word result = call.entry.invoke(driver_table, arguments.data());
+  const Word address = call.address != 0 ? call.address : call.entry.address_in(driver_table);
+  const Word result = call.entry.invoke(address, arguments.data());
   if (call.entry.returns == Returns::status) {
     call.status = from_word<cl_int>(result);
   } else {

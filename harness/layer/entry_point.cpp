@@ -6,39 +6,49 @@
 namespace clcompat::layer {
 namespace {
 
-template <auto slot, class Pointer>
+template <class Pointer>
 struct Signature;
 
-template <auto slot, class Result, class... Arguments>
-struct Signature<slot, Result(CL_API_CALL*)(Arguments...)> {
+template <class Result, class... Arguments>
+struct Signature<Result(CL_API_CALL*)(Arguments...)> {
   static constexpr Returns returns = std::is_void_v<Result>          ? Returns::nothing
                                      : std::is_same_v<Result, void*> ? Returns::pointer
                                      : std::is_pointer_v<Result>     ? Returns::object
                                                                      : Returns::status;
 
-  static Word invoke(const cl_icd_dispatch& table, const Word* words) {
+  static Word invoke(Word address, const Word* words) {
+    const auto function = from_word<Result(CL_API_CALL*)(Arguments...)>(address);
     return [&]<std::size_t... at>(std::index_sequence<at...>)->Word {
       if constexpr (std::is_void_v<Result>) {
-        (table.*slot)(from_word<Arguments>(words[at])...);
+        function(from_word<Arguments>(words[at])...);
         return 0;
       } else {
-        return to_word((table.*slot)(from_word<Arguments>(words[at])...));
+        return to_word(function(from_word<Arguments>(words[at])...));
       }
     }
     (std::index_sequence_for<Arguments...>{});
   }
 };
 
+template <class Pointer>
+EntryPoint described(Function function, Word (*address_in)(const cl_icd_dispatch&)) {
+  return {all_functions()[static_cast<std::size_t>(function)], Signature<Pointer>::returns, Signature<Pointer>::invoke,
+          address_in};
+}
+
 }  // namespace
 
 const EntryPoint& entry_point(Function function) {
-#define SIGNATURE(name) Signature<&cl_icd_dispatch::name, decltype(cl_icd_dispatch::name)>
-#define FUNCTION(name, ...) \
-  {all_functions()[static_cast<std::size_t>(Function::name)], SIGNATURE(name)::returns, SIGNATURE(name)::invoke},
+  // In the order of Function.
   static const auto& entries = *new std::vector<EntryPoint>{
-#include "opencl/functions.def"
-  };
+#define FUNCTION(name, ...) described<decltype(&::name)>(Function::name, nullptr),
+#include "opencl/extension_functions.def"
 #undef FUNCTION
+#define FUNCTION(name, ...) \
+  described<decltype(cl_icd_dispatch::name)>(Function::name, [](const auto& table) { return to_word(table.name); }),
+#include "opencl/functions.def"
+#undef FUNCTION
+  };
   return entries[static_cast<std::size_t>(function)];
 }
 

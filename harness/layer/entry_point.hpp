@@ -1,4 +1,4 @@
-// The core entry points as data, and one call of any of them. The layer's stages see only these two.
+// The entry points as data, and one call of any of them. The layer's stages see only these two.
 #pragma once
 
 #include <CL/cl_icd.h>
@@ -43,7 +43,9 @@ enum class Returns { status, object, pointer, nothing };
 
 struct EntryPoint : FunctionRecord {
   Returns returns;
-  Word (*invoke)(const cl_icd_dispatch& table, const Word* arguments);
+  Word (*invoke)(Word address, const Word* arguments);
+  // Null for an extension's function.
+  Word (*address_in)(const cl_icd_dispatch& table) = nullptr;
   int status_at = index_of(Kind::errcode);
   int answer_at = index_of(Kind::answer);
 };
@@ -59,6 +61,7 @@ struct Invocation {
   bool injected = false;
   bool refused = false;
   bool carried_out = false;  // by the driver, with success, whatever `status` was made afterwards
+  Word address = 0;          // the driver's, of an extension's function
 
   [[nodiscard]] bool has(std::string_view name) const { return entry.index_of(name) >= 0; }
   template <class T = Word>

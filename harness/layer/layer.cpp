@@ -1,4 +1,4 @@
-// The loader's way in. Each call goes through the stages: observe, inject, pose, driver.
+// The loader's way in.
 //
 // Programs call OpenCL from destructors at exit, so none of the layer's state is ever destroyed.
 #include <CL/cl_layer.h>
@@ -10,32 +10,14 @@
 #include <exception>
 
 #include "layer/driver.hpp"
+#include "layer/hooks.hpp"
 #include "layer/inject.hpp"
 #include "layer/injections_file.hpp"
 #include "layer/observe/recorder.hpp"
-#include "layer/pose/pose.hpp"
 #include "layer/pose/profile.hpp"
-#include "layer/too_new.hpp"
 
 namespace clcompat::layer {
 namespace {
-
-Word intercept(Function function, std::initializer_list<Word> arguments) {
-  Invocation call{entry_point(function)};
-  std::ranges::copy(arguments, call.arguments.begin());
-  refresh_injections();
-  if (is_too_new(call)) call.too_new = call.entry.since;
-  observe(call, [](Invocation& observed) { inject(observed, pose); });
-  if (call.entry.status_at >= 0) {
-    if (auto* status = from_word<cl_int*>(call.arguments[call.entry.status_at])) *status = call.status;
-  }
-  return call.entry.returns == Returns::status ? to_word(call.status) : call.result;
-}
-
-template <Function function, class Result, class... Arguments>
-void hook(Result(CL_API_CALL*& slot)(Arguments...)) {
-  slot = [](Arguments... arguments) { return from_word<Result>(intercept(function, {to_word(arguments)...})); };
-}
 
 // Going on without the profile or the trace that was asked for would give results that mislead.
 void read_settings(const void* caller) {
@@ -57,9 +39,7 @@ cl_int initialise(const void* caller, cl_uint entries, const cl_icd_dispatch* ta
   if (table.clGetPlatformIDs != nullptr) return CL_INVALID_OPERATION;
   set_driver(*target, entries);
   read_settings(caller);
-#define FUNCTION(name, ...) hook<Function::name>(table.name);
-#include "opencl/functions.def"
-#undef FUNCTION
+  hook_core_functions(table);
   *own_entries = std::min<cl_uint>(entries, sizeof table / sizeof(void*));
   *own = &table;
   return CL_SUCCESS;

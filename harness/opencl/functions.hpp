@@ -9,6 +9,7 @@ namespace clcompat::record {
 
 enum class Function {
 #define FUNCTION(name, ...) name,
+#include "opencl/extension_functions.def"
 #include "opencl/functions.def"
 #undef FUNCTION
 };
@@ -32,7 +33,7 @@ constexpr std::string_view feature_names[] = {
 // clang-format off
 enum class Kind {
   number, signed_number, size, blocking, query,
-  platform, device, context, queue, memory, sampler, program, kernel, event, svm,
+  platform, device, context, queue, memory, sampler, program, kernel, event, command_buffer, svm,
   // The layer reads what these point to.
   text, texts, sources, sizes, addresses, properties, bytes, region, image_format, image_description,
   // Of these it records the address alone.
@@ -80,13 +81,14 @@ inline const std::vector<FunctionRecord>& all_functions() {
   static const auto& functions = *new std::vector<FunctionRecord>{
 #define FUNCTION(name, since, scope, feature, counts, ...) \
   {Function::name, #name, since, Scope::scope, Feature::feature, counts, {__VA_ARGS__}},
+#include "opencl/extension_functions.def"
 #include "opencl/functions.def"
 #undef FUNCTION
   };
   return functions;
 }
 
-// Null for a name that core OpenCL does not have.
+// Null for a name that the record does not have.
 inline const FunctionRecord* find_function(std::string_view name) {
   const auto found = std::ranges::find(all_functions(), name, &FunctionRecord::name);
   return found == all_functions().end() ? nullptr : &*found;

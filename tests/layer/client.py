@@ -162,6 +162,23 @@ class Scenes:
         call("clCreateSubDevices", self.device, words(CL.DEVICE_PARTITION_EQUALLY, 1, 0), 4, parts, None)
         return {"kernels": kernels[:1], "event": event[:], "parts": [part for part in parts if part]}
 
+    def command_buffer(self):
+        def by_address(name, returns=c.c_int):
+            address = call("clGetExtensionFunctionAddressForPlatform", self.platform, name.encode(), returns=c.c_size_t)
+            function = c.CFUNCTYPE(returns)(address)
+            return lambda *given: function(*(c.c_size_t(each) if isinstance(each, int) else each for each in given))
+
+        commands = by_address("clCreateCommandBufferKHR", c.c_size_t)(1, words(self.queue), None, None)
+        event = words(0)
+        statuses = [
+            by_address("clCommandBarrierWithWaitListKHR")(commands, None, 0, None, None, None),
+            by_address("clFinalizeCommandBufferKHR")(commands),
+            by_address("clEnqueueCommandBufferKHR")(0, None, commands, 0, None, event),
+            call("clFinish", self.queue),
+            by_address("clReleaseCommandBufferKHR")(commands),
+        ]
+        return {"statuses": statuses, "made": [commands, event[0]]}
+
     def injected(self):
         event, room, size = words(77), c.create_string_buffer(8), c.c_size_t()
         before = number(ask("clGetMemObjectInfo", self.buffer, CL.MEM_REFERENCE_COUNT))

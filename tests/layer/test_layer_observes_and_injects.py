@@ -6,6 +6,8 @@ import subprocess
 
 import pytest
 
+from clcompat.opencl.objects import imbalances
+
 
 def test_the_library_needs_no_loader_and_shows_only_its_own_names(home):
     def lines(*words):
@@ -43,6 +45,27 @@ def test_calls_are_recorded_with_exactly_the_handles_that_they_made(act):
     assert len(result.output["parts"]) == 2
     assert next(call for call in result.calls if "strings" in call.args).args["strings"].startswith("kernel void k(")
     assert not [call for call in result.calls if call.name.endswith("Info")]
+
+
+@pytest.mark.parametrize("profile", [None, "opencl-1.2"])
+def test_functions_obtained_by_address_are_seen(act, profile):
+    result = act("command_buffer", profile=profile)
+    seen = [call for call in result.calls if call.name.endswith("KHR")]
+
+    assert result.output["statuses"] == [0] * 5
+    assert [call.name for call in seen] == [
+        f"cl{verb}CommandBufferKHR" for verb in ("Create", "Finalize", "Enqueue", "Release")
+    ]
+    assert [handle for call in seen for handle in call.made] == result.output["made"]
+    assert [fault for fault in imbalances(result.calls) if "KHR" in fault] == [
+        "the result of clEnqueueCommandBufferKHR is never released"
+    ]
+
+
+def test_a_function_obtained_by_address_can_be_made_to_fail(act):
+    result = act("command_buffer", inject=[{"call": "clEnqueueCommandBufferKHR", "status": -6}])
+
+    assert (result.output["statuses"], result.output["made"][1]) == ([0, 0, -6, 0, 0], 0)
 
 
 def test_injections_hit_only_their_calls_and_leave_outputs_alone(act):

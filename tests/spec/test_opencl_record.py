@@ -7,17 +7,20 @@ from pathlib import Path
 from clcompat.opencl.constants import CL, QUERIES
 from clcompat.opencl.functions import C_TYPES, FUNCTIONS, HANDLES
 
-HEADER = re.sub(r"/\*.*?\*/", "", Path("/usr/include/CL/cl.h").read_text(), flags=re.S)
+HEADER, EXTENSIONS = (
+    re.sub(r"/\*.*?\*/", "", Path("/usr/include/CL", name).read_text(), flags=re.S) for name in ("cl.h", "cl_ext.h")
+)
 # A callback's own parameters are of no interest.
-PROTOTYPES = re.sub(r"\(CL_CALLBACK\s*\*\s*(\w+)\)\([^)]*\)", r"\1", HEADER).replace("arg_indx", "arg_index")
+PROTOTYPES = re.sub(r"\(CL_CALLBACK\s*\*\s*(\w+)\)\([^)]*\)", r"\1", HEADER + EXTENSIONS).replace("_indx", "_index")
 DECLARED = {
     name: (result, [re.findall(r"\w+", each) for each in parameters.split(",") if each != "void"])
     for result, name, parameters in re.findall(r"(\w+)[ *]+CL_API_CALL\s+(cl\w+)\(([^)]*)\)", PROTOTYPES)
+    if name in FUNCTIONS or f"{name}(" in HEADER
 }
 
 
 def test_every_function_has_the_headers_parameters():
-    assert len(DECLARED) >= 114
+    assert len(DECLARED) >= 114 + 18
     for name, (_, parameters) in DECLARED.items():
         assert list(FUNCTIONS[name].kinds) == [words[-1] for words in parameters], name
 

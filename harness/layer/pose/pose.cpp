@@ -29,7 +29,8 @@ void list_no_image_formats(Invocation& call) {
 
 void pose(Invocation& call) {
   if (call.too_new != 0) return call.refuse(CL_INVALID_OPERATION);
-  if (!profile().posing) return to_driver(call);
+  // An extension brings its function to any version.
+  if (!profile().posing || call.address != 0) return to_driver(call);
   if (const cl_int status = refusal(call); status != CL_SUCCESS) return call.refuse(status);
   switch (call.entry.function) {
     case Function::clGetPlatformInfo:

@@ -164,7 +164,7 @@ class Objects:
             self._set_argument(call, Argument(args["arg_size"], value, memory))
         elif call.function.counts:
             self._count(call.subject, call.function.counts, call)
-        elif name == "clSetKernelArgSVMPointer":
+        elif name in ("clSetKernelArgSVMPointer", "clSetKernelArgMemPointerINTEL"):
             self._set_argument(call, Argument(8, None, svm=True))
         elif name == "clEnqueueSVMFree" and not args["pfn_free_func"]:
             for pointer in args["svm_pointers"] or []:

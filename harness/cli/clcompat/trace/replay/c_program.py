@@ -21,6 +21,7 @@ HEADING = """\
 """
 _BEYOND_REPLAY = {
     "SVM(?!Alloc)": "shared virtual memory, which the host uses without any call",
+    "KHR|INTEL": "a function of an extension",
     "MapImage": "a mapped image",
     "NativeKernel|Callback": "a function of the program's own",
     "SubDevices|Platform|clGetDeviceIDs|FromType": "the machine's own list of platforms and devices",
