@@ -15,6 +15,7 @@ KERNEL_DATA = Symptom("wrong_data", "read_buffer", expected="0x01", got="0x02")
 REFUSAL = Symptom("refused", "marker", expected="success", got="CL_INVALID_VALUE")
 CRASH = Symptom("crash", "marker", expected="a reply", got="a crash (SIGSEGV)")
 INJECTED_CRASH = replace(CRASH, when="clFlush fails")
+INJECTED_LEAK = Symptom("leak", "marker", when="clFlush fails", expected="one release", got="1 too few")
 
 
 def verdicts(recorded, seen, adapter="w"):
@@ -48,6 +49,7 @@ def verdicts(recorded, seen, adapter="w"):
         (WRONG_DATA, replace(WRONG_SIZE, operation="svm_fill")),
         (REFUSAL, REFUSAL),
         (INJECTED_CRASH, replace(INJECTED_CRASH, operation="barrier")),
+        (INJECTED_CRASH, INJECTED_LEAK),
     ],
 )
 def test_a_known_fault_with_other_sizes_is_known(recorded, seen):
@@ -65,6 +67,8 @@ def test_a_known_fault_with_other_sizes_is_known(recorded, seen):
         (REFUSAL, replace(REFUSAL, operation="barrier")),
         (CRASH, replace(CRASH, operation="barrier")),
         (INJECTED_CRASH, CRASH),
+        (INJECTED_CRASH, replace(INJECTED_LEAK, when="clFinish fails")),
+        (replace(CRASH, operation="*", when="*"), INJECTED_LEAK),
     ],
 )
 def test_any_other_is_new(recorded, seen):

@@ -125,10 +125,15 @@ class Recogniser:
         if symptom.kind == "wrong_call" and not symptom.subject.startswith("the wait list"):
             # A sequence sees a wrong argument before the wrong data by which a case may know it.
             ways.append((Symptom("wrong_data", subject=f"the data after {symptom.operation}"), ("when", "subject")))
+        if symptom.kind == "leak" and symptom.when:
+            # A wrapper that is known to crash after this failure may, by luck, only lose count.
+            ways.append((Symptom("crash", when=symptom.when), ("when",)))
         for seen, fields in ways:
             for record, sighting in self._every_sighting:
-                anywhere = symptom.kind in ENDINGS and sighting.kind in ENDINGS and sighting.operation == ["*"]
-                shows = _has_met(record, result, symptom) if anywhere else describes(sighting, seen, fields)
+                if sighting.kind in ENDINGS and sighting.operation == ["*"]:
+                    shows = symptom.kind in ENDINGS and _has_met(record, result, symptom)
+                else:
+                    shows = describes(sighting, seen, fields)
                 if shows and self._concerns(record, result):
                     yield self._match(record, result)
 

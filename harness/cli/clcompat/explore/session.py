@@ -134,6 +134,8 @@ def _reproduce(
     failure = find(
         next(test for test in found.tests if test.id == result.test), wrapper, control, device, asked.timeout
     )
+    if all(one.identity != symptom.identity for one in failure.result.symptoms):
+        raise UserError(f"it did not show again when {result.test} ran alone")
     # The sequence may have met known faults on its way.
     own = [check for check in failure.transcript.failed_checks if check.symptom.identity == symptom.identity]
     failure = replace(failure, transcript=replace(failure.transcript, failed_checks=own), record=finding.record)
