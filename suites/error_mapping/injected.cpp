@@ -126,6 +126,28 @@ CASE(ErrorMapping, FailedVersionQueryArrivesOrIsDoneWithout, rules({"wrapper.err
   if (const auto symptom = symptom_of_mishandling(result, clean)) fail_with(*symptom);
 }
 
+// Or before this call.
+CASE(ErrorMapping, FailedArgumentOfALaunchArrives, rules({"wrapper.error-arrives", "wrapper.no-crash"}),
+     each_form("launch", {"default", "functor"})) {
+  const auto add_to = kernel("basics", "add_to");
+  const auto data = context().buffer(bytes_of(Ints{0}));
+  const auto own_queue = queue();
+
+  const auto result = TRY_WITH(failing("clSetKernelArg", injected_status), own_queue.launch(add_to, {data, 1}, {{1}}));
+
+  EXPECT_THAT(result, FailsExactlyWith(injected_status));
+  own_queue.finish();
+}
+
+CASE(ErrorMapping, FailedQueryInAReleaseDoesNotEndTheProcess, rule("wrapper.no-crash"),
+     each_form("create_buffer", {"default", "typed"})) {
+  const auto buffer = context().empty_buffer(64);
+
+  TRY_WITH(failing_query(CL_MEM_CONTEXT, injected_status), buffer.release());
+
+  EXPECT_THAT(TRY(queue().finish()), Succeeds());
+}
+
 CASE(ErrorMapping, FailedUnloadArrives, rule("wrapper.error-arrives")) {
   const auto result =
       attempt_with({failing("clUnloadPlatformCompiler", injected_status), failing("clUnloadCompiler", injected_status)},

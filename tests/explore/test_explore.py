@@ -60,6 +60,7 @@ def test_a_planted_fault_comes_with_a_program_and_a_case(explore, working_copy):
     (new,) = (finding for finding in judge(run).findings if finding.gates)
     assert (new.blame, "src_offset of clEnqueueCopyBuffer" in new.sentence()) == ("wrapper", True)
     assert "repro.py (PyOpenCL) shows the fault" in " ".join((out / "new-finding-1" / "report.txt").read_text().split())
+    assert (out / "new-finding-1" / "case.cpp").read_text().count("scene.run") <= 8, "it was not cut down"
     folders = [ROOT / "harness", Path(os.environ.get("CLCOMPAT_HOME", ROOT / "build" / "home")).parent / "tables"]
     compiling = [
         "c++",

@@ -18,12 +18,12 @@ INJECTED_CRASH = replace(CRASH, when="clFlush fails")
 INJECTED_LEAK = Symptom("leak", "marker", when="clFlush fails", expected="one release", got="1 too few")
 
 
-def verdicts(recorded, seen, adapter="w"):
+def verdicts(recorded, seen, adapter="w", **more):
     shows = [
         Sighting(kind=one.kind, tests=["A.Case"], **{name: [getattr(one, name)] for name in MATCHED})
         for one in recorded
     ]
-    record = FindingRecord(id="w/one", says="One", adapters=["w 1"], varies="It is undefined", shows=shows)
+    record = FindingRecord(id="w/one", says="One", adapters=["w 1"], varies="It is undefined", shows=shows, **more)
     test = sequence(1, 1, None)
     outcome = seen[-1].kind if seen[-1].kind in ENDINGS else "fail"
     result = model.Result(test=test.id, suite=test.suite, wrapper="w", device="d", outcome=outcome, symptoms=seen)
@@ -86,3 +86,8 @@ def test_any_other_is_new(recorded, seen):
 )
 def test_a_fault_that_may_crash_anywhere_excuses_only_a_sequence_that_met_it(seen, expected):
     assert verdicts([REFUSAL, replace(CRASH, operation="*")], seen) == [expected]
+
+
+@pytest.mark.parametrize(("driver", "expected"), [("d 1", "known"), ("d 2", "new")])
+def test_a_drivers_wrong_data_excuses_a_difference_from_c_only_in_its_own_version(driver, expected):
+    assert verdicts([KERNEL_DATA], [KERNEL_DATA], blame="driver", drivers=[driver]) == [expected]

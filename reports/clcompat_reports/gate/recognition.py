@@ -134,8 +134,12 @@ class Recogniser:
                     shows = symptom.kind in ENDINGS and _has_met(record, result, symptom)
                 else:
                     shows = describes(sighting, seen, fields)
-                if shows and self._concerns(record, result):
-                    yield self._match(record, result)
+                if not (shows and self._concerns(record, result)):
+                    continue
+                match = self._match(record, result)
+                # Plain C ran on the same driver, so a difference from it is the driver's only where that was seen.
+                if record.blame == "wrapper" or match.same_versions or symptom.kind in ENDINGS:
+                    yield match
 
     def expected_in(self, result: Result) -> list[FindingRecord]:
         """The findings that this result should show, going by their records."""

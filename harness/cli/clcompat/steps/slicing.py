@@ -1,5 +1,6 @@
 """Which steps a step cannot do without."""
 
+import itertools
 from collections.abc import Iterable, Iterator
 
 from clcompat.steps.replay import AFTER_THE_TEST
@@ -67,7 +68,11 @@ class Slicer:
     def _needs(self, step: Step) -> Iterator[Step]:
         used = set(step.uses)
         yield from (self._makers[each] for each in used if each in self._makers)
-        needs_order = step.op == "host_data" or (self._several_queues and step.is_command)
+        among_queues = self._several_queues and step.is_command
+        if among_queues:
+            # A finish matters only to the commands before it on its queue.
+            later = (other for other in self.steps if other.number > step.number and other.op == "finish")
+            yield from itertools.islice((other for other in later if other["queue"] == step["queue"]), 1)
         # A kernel that finds other data in its buffers may use it to index beyond them.
         inputs = {each for each in used if step.op == "launch" and self._made_by(each, _MEMORY_MAKERS)}
         for other in self.steps:
@@ -78,7 +83,7 @@ class Slicer:
             prepares_program = other.operation.builds and other.get("program") in used
             sets_arguments = step.op == "launch" and not step["args"] and other.get("kernel") == step["kernel"]
             writes_input = other.is_command and inputs & set(other.uses) and not only_observes(other)
-            orders = other.op in _SYNCHRONISING and needs_order
+            orders = other.op in _SYNCHRONISING and (step.op == "host_data" or (among_queues and other.op != "finish"))
             restarts = other.op == RESTART and step.op == "open_platform"
             assigns = other.form == "assign" and other["id"] in used
             if any([prepares_program and other.op != step.op, sets_arguments, writes_input, orders, restarts, assigns]):
