@@ -104,7 +104,7 @@ def megabytes_under(root: int) -> float:
 def memory(name: str, minutes: float, out: Path) -> None:
     words = ["explore", f"--wrapper={name}", "--device=pocl", f"--minutes={minutes}", f"--out={out}"]
     words.append("--timeout=20")  # A known hang would otherwise take up much of the time.
-    samples = []
+    samples: list[float] = []
     with subprocess.Popen([sys.executable, "-m", "clcompat", *words]) as running:
         while running.poll() is None and len(samples) < 30 * minutes:
             samples.append(megabytes_under(running.pid))

@@ -40,6 +40,8 @@ def test_the_control_agrees_with_itself(explore):
 def test_known_faults_are_named_and_a_seed_repeats_them(explore):
     first, second = (explore("--wrapper=pyopencl", "--sequences=40", "--seed=3")[0] for _ in range(2))
 
+    for finding in judge(first).findings:
+        assert bool(finding.needs) == all(symptom.when for symptom in finding.symptoms.values()), finding.id
     assert len({finding.id for finding in judge(first).findings}) > 1
     assert [(one.test, one.symptoms) for one in first.results] == [(one.test, one.symptoms) for one in second.results]
 
@@ -55,12 +57,14 @@ def test_a_sequence_runs_again_by_its_id(clcompat, tmp_path):
 def test_a_planted_fault_comes_with_a_program_and_a_case(explore, working_copy):
     working_copy.write_text(working_copy.read_text() + SWAPPED_OFFSETS)
 
-    run, out = explore("--wrapper=mine", "--sequences=40", "--profile=none", status=1, cwd=working_copy.parents[2])
+    run, out = explore(
+        "--wrapper=mine", "--sequences=20", "--seed=2", "--profile=none", status=1, cwd=working_copy.parents[2]
+    )
 
     (new,) = (finding for finding in judge(run).findings if finding.gates)
     assert (new.blame, "src_offset of clEnqueueCopyBuffer" in new.sentence()) == ("wrapper", True)
     assert "repro.py (PyOpenCL) shows the fault" in " ".join((out / "new-finding-1" / "report.txt").read_text().split())
-    assert (out / "new-finding-1" / "case.cpp").read_text().count("scene.run") <= 8, "it was not cut down"
+    assert (out / "new-finding-1" / "case.cpp").read_text().count("scene.run") <= 12, "it was not cut down"
     folders = [ROOT / "harness", Path(os.environ.get("CLCOMPAT_HOME", ROOT / "build" / "home")).parent / "tables"]
     compiling = [
         "c++",

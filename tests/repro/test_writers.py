@@ -85,7 +85,7 @@ def harmless(tests, wrapper):
         for record in findings.load()
         if any(label.startswith(f"{wrapper.adapter} ") for label in record.adapters)
         for sighting in record.shows
-        if record.varies or sighting.kind in ("crash", "timeout", "over_release") or "compile" in str(sighting.got)
+        if record.ends_anyhow or sighting.kind in ("timeout", "crash", "over_release") or "compile" in str(sighting.got)
         for test in sighting.tests
     )
     return [test.id for test in plan.select(tests, plan.Choice(filter=TESTS)) if not fatal(test.id)]

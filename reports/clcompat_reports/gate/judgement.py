@@ -11,7 +11,7 @@ from clcompat_reports.gate.expectations import skip_reason
 from clcompat_reports.gate.notes import find_notes
 from clcompat_reports.gate.verdicts import Judge, Ruling, Verdict
 from clcompat_reports.results.blame import assign_blame
-from clcompat_reports.results.model import FAILURES, Blame, Level, Result, ResultKey, Run, case_of
+from clcompat_reports.results.model import FAILURES, GENERATED, Blame, Level, Result, ResultKey, Run, case_of
 from clcompat_reports.results.policy import FindingRecord, Known
 from clcompat_reports.results.symptom import Symptom
 from clcompat_reports.text import one_line
@@ -174,11 +174,18 @@ class _Grouping:
         finding.culprits = list(dict.fromkeys(self._culprit(one, finding.blame) for one in same))
         if not finding.record and not finding.entry:
             finding.reason = finding.sentence() or finding.reason
-        if all(result.simulated for result in finding.results):
+        if all(self._was_simulated(finding, result) for result in finding.results):
             needs = {
                 "a simulated device" if one.test in self._profiled else "an injected answer" for one in finding.results
             }
             finding.needs = sorted(needs)
+
+    def _was_simulated(self, finding: Finding, result: Result) -> bool:
+        """A sequence may have had an injection in some other step than the one that shows the finding."""
+        symptom = finding.symptoms.get(result.key)
+        if symptom and result.suite == GENERATED and result.test not in self._profiled:
+            return bool(symptom.when)
+        return result.simulated
 
     def _culprit(self, result: Result, blame: Blame | None) -> str:
         if blame == "driver":
