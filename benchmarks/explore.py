@@ -1,13 +1,16 @@
 """Measures `clcompat explore`: its time against stand-alone programs that make the same calls, or its memory."""
 
 import argparse
+import gc
 import itertools
 import statistics
 import subprocess
 import sys
 import tempfile
 import time
+import timeit
 from collections import defaultdict
+from collections.abc import Callable
 from pathlib import Path
 
 from clcompat import configuration, home
@@ -31,6 +34,10 @@ TIMEOUT = 60
 ROUNDS = 3
 
 
+def median_seconds(action: Callable[[], object]) -> float:
+    return statistics.median(timeit.repeat(action, setup=gc.enable, repeat=ROUNDS, number=1))
+
+
 def plain_steps(test: Test, wrapper: Wrapper, device: Device) -> list[Step]:
     """None of a sequence that injects or fails, since its program would need the layer."""
     with SuitesProcess(wrapper, device, [test.id], TIMEOUT, ["--transcript"]) as process:
@@ -49,21 +56,11 @@ def seconds_alone(steps: list[Step], wrapper: Wrapper, device: Device) -> float:
         write_whole({Path(folder, name): text for name, text in program.files("A sequence").items()})
         if program.build_and_run(Path(folder)).shows_fault is not False:
             raise Inexpressible("a program that passes")
-        times = []
-        for _ in range(ROUNDS):
-            start = time.perf_counter()
-            subprocess.run(program.run, cwd=folder, env=environment, capture_output=True, check=True, timeout=TIMEOUT)
-            times.append(time.perf_counter() - start)
-    return statistics.median(times)
-
-
-def seconds_explored(tests: list[Test], wrapper: Wrapper, device: Device) -> float:
-    times = []
-    for _ in range(ROUNDS):
-        start = time.perf_counter()
-        list(Search(wrapper, device, TIMEOUT).run(tests))
-        times.append(time.perf_counter() - start)
-    return statistics.median(times)
+        return median_seconds(
+            lambda: subprocess.run(
+                program.run, cwd=folder, env=environment, capture_output=True, check=True, timeout=TIMEOUT
+            )
+        )
 
 
 def speed(name: str, count: int) -> None:
@@ -84,7 +81,7 @@ def speed(name: str, count: int) -> None:
             tests.append(test)
             opening = list(itertools.takewhile(lambda step: step.op != "finish", steps))
             starting = starting or sum(seconds_alone(opening, each, device) for each in pair)
-    explored = seconds_explored(tests, pair[0], device)
+    explored = median_seconds(lambda: list(Search(pair[0], device, TIMEOUT).run(tests)))
     print(f"{len(tests)} sequences: {explored:.2f} s explored, {alone:.2f} s as programs, {explored / alone:.2f} times")
     calls_only = alone - (len(tests) - 1) * starting
     print(f"had the programs started only once: {calls_only:.2f} s, {explored / calls_only:.2f} times")
