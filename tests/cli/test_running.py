@@ -12,7 +12,9 @@ import pytest
 from cli_support import assert_refused, outcomes
 from fakes.fake_suites import TESTS
 
+from clcompat.configuration import Configuration
 from clcompat.running import plan
+from clcompat.wrappers import catalog, own_checks
 from clcompat_reports.results import model
 
 IDS = [test["test"] for test in TESTS]
@@ -152,6 +154,8 @@ def test_list_shows_a_sweep_as_one_line(clcompat, fake_environment):
         "  Alpha.Posing",
     ]
     assert clcompat("list", "--ids", "--suite=alpha", "--suite=beta", env=fake_environment).stdout.split() == IDS
+    own = [test.id for test in own_checks.tests(catalog.load(Configuration()).values())]
+    assert clcompat("list", "--ids", env=fake_environment).stdout.split() == IDS + own
 
 
 def test_a_terminal_gets_a_bar(clcompat_environment, fake_environment, tmp_path):
