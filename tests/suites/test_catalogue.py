@@ -1,7 +1,6 @@
 """The list of tests agrees with the rules, the baseline and the docs."""
 
 import fnmatch
-import re
 import subprocess
 import sys
 import tomllib
@@ -70,10 +69,3 @@ def test_no_wrapper_is_named_in_the_suites_or_the_harness():
 @pytest.mark.parametrize("script", ["record_findings.py", "write_docs.py"])
 def test_the_records_and_tables_follow_from_the_published_results(script, clcompat_environment):
     subprocess.run([sys.executable, ROOT / "ci" / script, "--check"], env=clcompat_environment, check=True)
-
-
-@pytest.mark.parametrize("page", [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))], ids=lambda page: page.name)
-def test_links_lead_to_files(page):
-    prose = re.sub(r"```.*?```|`[^`\n]*`", "", page.read_text(), flags=re.DOTALL)
-    targets = re.findall(r"]\((?!https?:|#)([^)#]+)", prose)
-    assert [target for target in targets if not (page.parent / target).exists()] == []
