@@ -12,7 +12,7 @@ import java.util.Objects;
 import org.json.JSONObject;
 
 /** Answers the suite's requests until they end. */
-public abstract class Adapter<R extends Arguments<R>> {
+public abstract class Adapter<R extends ClRequest<R>> {
     protected final Operations<R> operations = new Operations<>();
     private final Session session = new Session();
     private final String wrapperPackage;
@@ -24,8 +24,12 @@ public abstract class Adapter<R extends Arguments<R>> {
 
     protected abstract R request(JSONObject fields, Session lasting);
 
-    /** Runs after each request that succeeded. */
-    protected abstract void succeeded(R request);
+    /** An adapter adds here what its wrapper needs round each operation. */
+    protected Object carryOut(R request) {
+        var value = operations.run(request);
+        request.keepEvent();
+        return value;
+    }
 
     /** Runs before each reply, and returns the warnings that belong to it. */
     protected List<String> settle() throws InterruptedException {
@@ -53,9 +57,7 @@ public abstract class Adapter<R extends Arguments<R>> {
 
     private JSONObject answer(String line) {
         try {
-            var request = request(new JSONObject(line), session);
-            var value = operations.run(request);
-            succeeded(request);
+            var value = carryOut(request(new JSONObject(line), session));
             return new JSONObject().put("value", JSONObject.wrap(value));
         } catch (Unsupported reason) {
             return new JSONObject().put("unsupported", reason.getMessage()).put("lack", "wrapper");

@@ -7,12 +7,11 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.IntFunction;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import java.util.stream.StreamSupport;
 import org.json.JSONObject;
 
-/** A request's arguments, and the objects that they name. An adapter's R adds the wrapper's own types. */
+/** A request's arguments, and the objects that they name. */
 public abstract class Arguments<R extends Arguments<R>> {
     private static final int ALIGNMENT = 4096;
 
@@ -58,6 +57,10 @@ public abstract class Arguments<R extends Arguments<R>> {
         return has(key) ? list(key, Number.class).mapToLong(Number::longValue).toArray() : null;
     }
 
+    public int[] integers(String key) {
+        return list(key, Number.class).mapToInt(Number::intValue).toArray();
+    }
+
     public <T> Stream<T> list(String key, Class<T> type) {
         return StreamSupport.stream(fields.getJSONArray(key).spliterator(), false).map(type::cast);
     }
@@ -71,11 +74,6 @@ public abstract class Arguments<R extends Arguments<R>> {
         var bytes = bytes(key);
         var room = ByteBuffer.allocateDirect(bytes.length + 2 * ALIGNMENT).alignedSlice(ALIGNMENT);
         return room.slice(0, bytes.length).put(0, bytes).order(ByteOrder.nativeOrder());
-    }
-
-    /** The options of a build, with spaces between them. */
-    public String options() {
-        return list("options", String.class).collect(Collectors.joining(" "));
     }
 
     public R part(String key) {

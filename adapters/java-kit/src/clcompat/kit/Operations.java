@@ -16,6 +16,7 @@ public final class Operations<R extends Arguments<R>> {
     /** With those that call no wrapper. */
     public Operations() {
         value("host_data", r -> Arguments.hex(r.session.reads.get(r.number("host"))));
+        action("write_mapped", r -> r.object("mapping", Mapping.class).contents().put(0, r.bytes("data")));
         value("take_callbacks", r -> Stream.generate(r.session.callbacks::poll).takeWhile(Objects::nonNull).toList());
     }
 

@@ -1,11 +1,11 @@
 package clcompat.jocl;
 
+import clcompat.kit.Mapping;
 import clcompat.kit.Operations;
 import clcompat.kit.Unsupported;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.HexFormat;
-import java.util.Map;
 import java.util.stream.IntStream;
 import org.jocl.CL;
 import org.jocl.Pointer;
@@ -15,9 +15,6 @@ import org.jocl.cl_mem;
 
 /** Buffers and pipes, transfers and maps. */
 final class Buffers {
-    /** The owner is a cl_mem, or the Pointer of shared virtual memory. */
-    record Mapping(Object owner, ByteBuffer contents) { }
-
     private Buffers() { }
 
     static void register(Operations<Request> operations) {
@@ -39,14 +36,13 @@ final class Buffers {
         operations.value("read_rect", Buffers::readRect);
         operations.action("copy_rect", Buffers::copyRect);
         operations.value("map_buffer", Buffers::map);
-        operations.action("write_mapped", r -> r.object("mapping", Mapping.class).contents().put(0, r.bytes("data")));
         operations.action("unmap", Buffers::unmap);
         operations.action("migrate", r -> CL.clEnqueueMigrateMemObjects(r.queue(), r.count("buffers"),
             r.objects("buffers", cl_mem[]::new), r.number("flags"), r.waitCount(), r.waitList(), r.newEvent()));
         operations.maker("create_pipe",
             r -> CL.clCreatePipe(r.context(), 0, r.integer("packet_size"), r.integer("packets"), null, null));
         operations.action("on_destruction", r -> CL.clSetMemObjectDestructorCallback(r.memory("buffer"),
-            (buffer, tag) -> r.session.callbacks.add(Map.of("tag", tag)), r.fields.get("tag")));
+            (buffer, tag) -> r.session.calledBack(tag), r.fields.get("tag")));
     }
 
     private static cl_mem createFromArray(Request r) {
@@ -80,44 +76,34 @@ final class Buffers {
         var data = blocking ? ByteBuffer.allocate(r.integer("size")) : ByteBuffer.allocateDirect(r.integer("size"));
         CL.clEnqueueReadBuffer(r.queue(), r.memory("buffer"), blocking, r.number("offset"), data.capacity(),
             Pointer.to(data), r.waitCount(), r.waitList(), r.newEvent());
-        if (blocking) {
-            return Request.hex(data);
-        }
-        r.session.reads.put(r.number("host"), data);
-        return null;
+        return r.readInto(data);
     }
 
     private static void writeRect(Request r) {
-        var buffer = r.numbers("buffer_pitches");
-        var host = r.numbers("host_pitches");
         CL.clEnqueueWriteBufferRect(r.queue(), r.memory("buffer"), true, r.numbers("buffer_origin"),
-            r.numbers("host_origin"), r.numbers("region"), buffer[0], buffer[1], host[0], host[1],
-            Pointer.to(r.bytes("data")), r.waitCount(), r.waitList(), r.newEvent());
+            r.numbers("host_origin"), r.numbers("region"), r.rowPitch("buffer"), r.slicePitch("buffer"),
+            r.rowPitch("host"), r.slicePitch("host"), Pointer.to(r.bytes("data")),
+            r.waitCount(), r.waitList(), r.newEvent());
     }
 
     private static String readRect(Request r) {
-        var buffer = r.numbers("buffer_pitches");
-        var host = r.numbers("host_pitches");
         var data = r.bytes("data");
         CL.clEnqueueReadBufferRect(r.queue(), r.memory("buffer"), true, r.numbers("buffer_origin"),
-            r.numbers("host_origin"), r.numbers("region"), buffer[0], buffer[1], host[0], host[1],
-            Pointer.to(data), r.waitCount(), r.waitList(), r.newEvent());
+            r.numbers("host_origin"), r.numbers("region"), r.rowPitch("buffer"), r.slicePitch("buffer"),
+            r.rowPitch("host"), r.slicePitch("host"), Pointer.to(data), r.waitCount(), r.waitList(), r.newEvent());
         return HexFormat.of().formatHex(data);
     }
 
     private static void copyRect(Request r) {
-        var source = r.numbers("source_pitches");
-        var target = r.numbers("target_pitches");
         CL.clEnqueueCopyBufferRect(r.queue(), r.memory("source"), r.memory("target"), r.numbers("source_origin"),
-            r.numbers("target_origin"), r.numbers("region"), source[0], source[1], target[0], target[1],
-            r.waitCount(), r.waitList(), r.newEvent());
+            r.numbers("target_origin"), r.numbers("region"), r.rowPitch("source"), r.slicePitch("source"),
+            r.rowPitch("target"), r.slicePitch("target"), r.waitCount(), r.waitList(), r.newEvent());
     }
 
     private static String map(Request r) {
         var contents = CL.clEnqueueMapBuffer(r.queue(), r.memory("buffer"), true, r.number("flags"),
             r.number("offset"), r.number("size"), r.waitCount(), r.waitList(), r.newEvent(), null);
-        r.keep(new Mapping(r.memory("buffer"), contents));
-        return Request.hex(contents);
+        return r.mapped(r.memory("buffer"), contents);
     }
 
     private static void unmap(Request r) {

@@ -11,9 +11,6 @@ import org.jocl.cl_platform_id;
 
 /** Platforms, devices, contexts and queues. */
 final class Devices {
-    /** OpenCL's number for what a user of JOCL writes as CL_DEVICE_TYPE_ALL. */
-    private static final long ALL_TYPES = 0xFFFFFFFFL;
-
     private Devices() { }
 
     static void register(Operations<Request> operations) {
@@ -62,7 +59,7 @@ final class Devices {
     }
 
     private static long type(Request r) {
-        return r.number("type") == ALL_TYPES ? CL.CL_DEVICE_TYPE_ALL : r.number("type");
+        return r.deviceType(CL.CL_DEVICE_TYPE_ALL);
     }
 
     private static cl_device_id open(Request r) {

@@ -1,8 +1,6 @@
 package clcompat.jocl;
 
 import clcompat.kit.Operations;
-import clcompat.kit.Unsupported;
-import java.util.Map;
 import org.jocl.CL;
 import org.jocl.cl_event;
 
@@ -17,8 +15,7 @@ final class Events {
         operations.action("marker", Events::marker);
         operations.action("barrier", Events::barrier);
         operations.action("on_event", r -> CL.clSetEventCallback(event(r), r.integer("status"),
-            (event, status, tag) -> r.session.callbacks.add(Map.of("tag", tag, "status", status)),
-            r.fields.get("tag")));
+            (event, status, tag) -> r.session.calledBack(tag, status), r.fields.get("tag")));
     }
 
     private static cl_event event(Request r) {
@@ -27,23 +24,19 @@ final class Events {
 
     @SuppressWarnings("deprecation")
     private static void marker(Request r) {
-        if (!r.session.olderThan12) {
-            CL.clEnqueueMarkerWithWaitList(r.queue(), r.waitCount(), r.waitList(), r.newEvent());
-        } else if (r.waitCount() == 0 && r.has("event")) {
+        if (r.isOldMarker()) {
             CL.clEnqueueMarker(r.queue(), r.newEvent());
         } else {
-            throw new Unsupported("before OpenCL 1.2 a marker has an event and no wait list");
+            CL.clEnqueueMarkerWithWaitList(r.queue(), r.waitCount(), r.waitList(), r.newEvent());
         }
     }
 
     @SuppressWarnings("deprecation")
     private static void barrier(Request r) {
-        if (!r.session.olderThan12) {
-            CL.clEnqueueBarrierWithWaitList(r.queue(), r.waitCount(), r.waitList(), r.newEvent());
-        } else if (r.waitCount() == 0 && !r.has("event")) {
+        if (r.isOldBarrier()) {
             CL.clEnqueueBarrier(r.queue());
         } else {
-            throw new Unsupported("before OpenCL 1.2 a barrier has no event and no wait list");
+            CL.clEnqueueBarrierWithWaitList(r.queue(), r.waitCount(), r.waitList(), r.newEvent());
         }
     }
 }

@@ -29,7 +29,7 @@ final class Images {
             r.memory("image"), r.number("offset"), r.numbers("origin"), r.numbers("region"),
             r.waitCount(), r.waitList(), r.newEvent()));
         operations.action("fill_image", r -> CL.clEnqueueFillImage(r.queue(), r.memory("image"),
-            Pointer.to(r.list("color", Number.class).mapToInt(Number::intValue).toArray()),
+            Pointer.to(r.integers("color")),
             r.numbers("origin"), r.numbers("region"), r.waitCount(), r.waitList(), r.newEvent()));
         operations.maker("create_sampler", Images::createSampler);
     }

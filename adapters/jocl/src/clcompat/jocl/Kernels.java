@@ -3,7 +3,6 @@ package clcompat.jocl;
 import clcompat.kit.Operations;
 import java.util.Arrays;
 import java.util.List;
-import java.util.stream.IntStream;
 import org.jocl.CL;
 import org.jocl.Pointer;
 import org.jocl.Sizeof;
@@ -57,13 +56,8 @@ final class Kernels {
         }
     }
 
-    private static void setAll(Request r) {
-        var args = r.parts("args");
-        IntStream.range(0, args.size()).forEach(index -> set(kernel(r), index, args.get(index)));
-    }
-
     private static long[][] launch(Request r) {
-        setAll(r);
+        r.forEachArgument((arg, index) -> set(kernel(r), index, arg));
         long[][] sizes = {r.numbers("global"), r.numbers("local")};
         CL.clEnqueueNDRangeKernel(r.queue(), kernel(r), sizes[0].length, r.numbers("offset"), sizes[0], sizes[1],
             r.waitCount(), r.waitList(), r.newEvent());
@@ -72,7 +66,7 @@ final class Kernels {
 
     @SuppressWarnings("deprecation")
     private static void launchTask(Request r) {
-        setAll(r);
+        r.forEachArgument((arg, index) -> set(kernel(r), index, arg));
         CL.clEnqueueTask(r.queue(), kernel(r), r.waitCount(), r.waitList(), r.newEvent());
     }
 }

@@ -1,6 +1,7 @@
 package clcompat.jocl;
 
 import clcompat.kit.Adapter;
+import clcompat.kit.Lacks;
 import clcompat.kit.Session;
 import java.io.IOException;
 import java.util.List;
@@ -11,16 +12,8 @@ import org.json.JSONObject;
 
 /** The JOCL adapter. */
 public final class Main extends Adapter<Request> {
-    private static final List<String> LACKS = List.of("clone_kernel", "compile_header", "create_built_program",
-        "create_program_with_il", "host_timer", "reduce", "scan", "sort", "svm_migrate", "transpose",
-        "list_devices/all_platforms", "create_queue/default_device", "release/explicit", "duplicate/assign",
-        "duplicate/move", "duplicate/raw", "same_object/negated", "get_info/named", "create_buffer/typed",
-        "create_buffer/with_properties", "create_sub_buffer/slice", "create_sub_buffer/slice_from_end",
-        "create_sub_buffer/typed", "write_buffer/range", "read_buffer/range", "copy_buffer/whole",
-        "copy_buffer/shorter", "fill_buffer/range", "map_buffer/typed", "build_program/list",
-        "build_program/mixed_list", "build_program/wrong_type", "build_program/uncached", "compile_program/list",
-        "link_program/pair", "create_kernel/member", "launch/functor", "launch/in_groups", "launch/one_dimension",
-        "wait/each", "wait/copied_list", "svm_alloc/mapped");
+    private static final List<String> LACKS = Lacks.allBeyondC("clone_kernel", "create_program_with_il", "host_timer",
+        "svm_migrate", "create_buffer/with_properties", "wait/each");
 
     private final Guards guards = new Guards();
 
@@ -59,9 +52,10 @@ public final class Main extends Adapter<Request> {
     }
 
     @Override
-    protected void succeeded(Request request) {
-        request.keepEvent();
+    protected Object carryOut(Request request) {
+        var value = super.carryOut(request);
         guards.follow(request);
+        return value;
     }
 
     @Override

@@ -15,7 +15,7 @@ final class Programs {
 
     static void register(Operations<Request> operations) {
         operations.maker("create_program", r -> create(r, r.text("source")));
-        operations.maker("create_program/pieces", r -> create(r, r.text("source").split("(?<=\n)")));
+        operations.maker("create_program/pieces", r -> create(r, r.sourceLines()));
         operations.maker("create_program_with_binary", Programs::createWithBinary);
         operations.action("build_program",
             r -> CL.clBuildProgram(program(r), r.count("devices"), r.devices(), r.options(), null, null));
@@ -34,7 +34,7 @@ final class Programs {
     }
 
     private static cl_program createWithBinary(Request r) {
-        var binaries = r.list("binaries", String.class).map(HexFormat.of()::parseHex).toArray(byte[][]::new);
+        var binaries = r.binaries();
         var sizes = Arrays.stream(binaries).mapToLong(binary -> binary.length).toArray();
         return CL.clCreateProgramWithBinary(r.context(), r.count("devices"), r.devices(), sizes, binaries, null, null);
     }

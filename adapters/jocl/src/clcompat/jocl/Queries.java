@@ -1,5 +1,6 @@
 package clcompat.jocl;
 
+import clcompat.kit.Kind;
 import clcompat.kit.Operations;
 import clcompat.kit.Query;
 import java.nio.ByteBuffer;
@@ -97,12 +98,12 @@ final class Queries {
     }
 
     private static NativePointerObject emptyObject(String query) {
-        return switch (query.substring(query.lastIndexOf('_') + 1)) {
-            case "PLATFORM" -> new cl_platform_id();
-            case "DEVICE", "DEVICES" -> new cl_device_id();
-            case "CONTEXT" -> new cl_context();
-            case "QUEUE", "DEFAULT" -> new cl_command_queue();
-            case "PROGRAM" -> new cl_program();
+        return switch (Kind.answerTo(query)) {
+            case PLATFORM -> new cl_platform_id();
+            case DEVICE -> new cl_device_id();
+            case CONTEXT -> new cl_context();
+            case QUEUE -> new cl_command_queue();
+            case PROGRAM -> new cl_program();
             default -> new cl_mem();
         };
     }

@@ -1,8 +1,7 @@
 package clcompat.jocl;
 
-import clcompat.kit.Arguments;
+import clcompat.kit.ClRequest;
 import clcompat.kit.Session;
-import org.jocl.CL;
 import org.jocl.Pointer;
 import org.jocl.cl_command_queue;
 import org.jocl.cl_context;
@@ -12,9 +11,7 @@ import org.jocl.cl_mem;
 import org.json.JSONObject;
 
 /** A request's arguments in JOCL's types. */
-final class Request extends Arguments<Request> {
-    private cl_event event;
-
+final class Request extends ClRequest<Request> {
     Request(JSONObject fields, Session session) {
         super(fields, session);
     }
@@ -24,16 +21,8 @@ final class Request extends Arguments<Request> {
         return new Request(part, session);
     }
 
-    /** The host pointer of a new buffer or image. */
     Pointer hostPointer() {
-        if (!has("data")) {
-            return null;
-        }
-        var memory = direct("data");
-        if ((number("flags") & CL.CL_MEM_USE_HOST_PTR) != 0) {
-            session.lent.add(memory);
-        }
-        return Pointer.to(memory);
+        return has("data") ? Pointer.to(hostMemory()) : null;
     }
 
     cl_context context() {
@@ -64,15 +53,8 @@ final class Request extends Arguments<Request> {
         return objects("wait", cl_event[]::new);
     }
 
-    /** The place for a command's event, or null if none is asked for. */
     cl_event newEvent() {
-        event = has("event") ? new cl_event() : null;
-        return event;
-    }
-
-    void keepEvent() {
-        if (event != null) {
-            session.objects.put(number("event"), event);
-        }
+        var event = new cl_event();
+        return eventPlace(event, () -> event);
     }
 }

@@ -15,7 +15,7 @@ final class SharedMemory {
     static void register(Operations<Request> operations) {
         operations.value("svm_alloc", SharedMemory::allocate);
         operations.action("svm_write",
-            r -> copy(r, true, pointer(r, "svm", "offset"), Pointer.to(r.direct("data")), r.bytes("data").length));
+            r -> copy(r, true, pointer(r, "svm", "offset"), Pointer.to(r.data()), r.data().capacity()));
         operations.value("svm_read", SharedMemory::read);
         operations.action("svm_copy", r -> copy(r, false, pointer(r, "target", "target_offset"),
             pointer(r, "source", "source_offset"), r.number("size")));
@@ -51,7 +51,6 @@ final class SharedMemory {
         CL.clEnqueueSVMMap(r.queue(), true, r.number("flags"), start, r.number("size"),
             r.waitCount(), r.waitList(), r.newEvent());
         var contents = r.object("svm", Allocation.class).start().getByteBuffer(r.number("offset"), r.number("size"));
-        r.keep(new Buffers.Mapping(start, contents));
-        return Request.hex(contents);
+        return r.mapped(start, contents);
     }
 }

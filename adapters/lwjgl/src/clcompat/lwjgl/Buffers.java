@@ -2,10 +2,11 @@ package clcompat.lwjgl;
 
 import static clcompat.kit.Status.check;
 
+import clcompat.kit.Kind;
+import clcompat.kit.Mapping;
 import clcompat.kit.Operations;
 import clcompat.kit.Unsupported;
 import java.nio.ByteBuffer;
-import java.util.Map;
 import org.lwjgl.BufferUtils;
 import org.lwjgl.opencl.CL10;
 import org.lwjgl.opencl.CL11;
@@ -18,9 +19,6 @@ import org.lwjgl.system.MemoryUtil;
 
 /** Buffers and pipes, transfers and maps. */
 final class Buffers {
-    /** The buffer is 0 for shared virtual memory. */
-    record Mapping(long buffer, ByteBuffer contents) { }
-
     private Buffers() { }
 
     static void register(Operations<Request> operations) {
@@ -28,7 +26,7 @@ final class Buffers {
             ? CL10.clCreateBuffer(r.context(), r.number("flags"), whole(r), status)
             : CL10.clCreateBuffer(r.context(), r.number("flags"), r.number("size"), status)));
         operations.maker("create_buffer/from_host", r -> Request.made(Kind.MEMORY,
-            status -> CL10.clCreateBuffer(r.context(), r.number("flags"), r.hostPointer().asIntBuffer(), status)));
+            status -> CL10.clCreateBuffer(r.context(), r.number("flags"), r.hostMemory().asIntBuffer(), status)));
         operations.maker("create_buffer/with_properties", r -> Request.made(Kind.MEMORY, status -> r.has("data")
             ? CL30.clCreateBufferWithProperties(r.context(), null, r.number("flags"), whole(r), status)
             : CL30.clCreateBufferWithProperties(r.context(), null, r.number("flags"), r.number("size"), status)));
@@ -44,21 +42,20 @@ final class Buffers {
         operations.value("read_rect", Buffers::readRect);
         operations.action("copy_rect", Buffers::copyRect);
         operations.value("map_buffer", Buffers::map);
-        operations.action("write_mapped", r -> r.object("mapping", Mapping.class).contents().put(0, r.bytes("data")));
         operations.action("unmap", Buffers::unmap);
         operations.action("migrate", r -> check(CL12.clEnqueueMigrateMemObjects(r.queue(), r.required("buffers"),
             r.number("flags"), r.waitList(), r.newEvent())));
         operations.maker("create_pipe", r -> Request.made(Kind.MEMORY,
             status -> CL20.clCreatePipe(r.context(), 0, r.integer("packet_size"), r.integer("packets"), null, status)));
         operations.action("on_destruction", r -> check(CL11.clSetMemObjectDestructorCallback(r.handle("buffer"),
-            (buffer, tag) -> r.session.callbacks.add(Map.of("tag", tag)), r.number("tag"))));
+            (buffer, tag) -> r.session.calledBack(tag), r.number("tag"))));
     }
 
     private static ByteBuffer whole(Request r) {
         if (r.data().capacity() < r.number("size")) {
             throw new Unsupported("a buffer's size is that of its host memory");
         }
-        return r.hostPointer().limit(r.integer("size"));
+        return r.hostMemory().limit(r.integer("size"));
     }
 
     private static Handle createPart(Request r) {
@@ -79,36 +76,26 @@ final class Buffers {
         var data = BufferUtils.createByteBuffer(r.integer("size"));
         check(CL10.clEnqueueReadBuffer(r.queue(), r.handle("buffer"), r.flag("blocking"), r.number("offset"), data,
             r.waitList(), r.newEvent()));
-        if (r.flag("blocking")) {
-            return Request.hex(data);
-        }
-        r.session.reads.put(r.number("host"), data);
-        return null;
+        return r.readInto(data);
     }
 
     private static void writeRect(Request r) {
-        var buffer = r.numbers("buffer_pitches");
-        var host = r.numbers("host_pitches");
         check(CL11.clEnqueueWriteBufferRect(r.queue(), r.handle("buffer"), true, r.sizes("buffer_origin"),
-            r.sizes("host_origin"), r.sizes("region"), buffer[0], buffer[1], host[0], host[1], r.data(),
-            r.waitList(), r.newEvent()));
+            r.sizes("host_origin"), r.sizes("region"), r.rowPitch("buffer"), r.slicePitch("buffer"),
+            r.rowPitch("host"), r.slicePitch("host"), r.data(), r.waitList(), r.newEvent()));
     }
 
     private static String readRect(Request r) {
-        var buffer = r.numbers("buffer_pitches");
-        var host = r.numbers("host_pitches");
         check(CL11.clEnqueueReadBufferRect(r.queue(), r.handle("buffer"), true, r.sizes("buffer_origin"),
-            r.sizes("host_origin"), r.sizes("region"), buffer[0], buffer[1], host[0], host[1], r.data(),
-            r.waitList(), r.newEvent()));
+            r.sizes("host_origin"), r.sizes("region"), r.rowPitch("buffer"), r.slicePitch("buffer"),
+            r.rowPitch("host"), r.slicePitch("host"), r.data(), r.waitList(), r.newEvent()));
         return Request.hex(r.data());
     }
 
     private static void copyRect(Request r) {
-        var source = r.numbers("source_pitches");
-        var target = r.numbers("target_pitches");
         check(CL11.clEnqueueCopyBufferRect(r.queue(), r.handle("source"), r.handle("target"), r.sizes("source_origin"),
-            r.sizes("target_origin"), r.sizes("region"), source[0], source[1], target[0], target[1],
-            r.waitList(), r.newEvent()));
+            r.sizes("target_origin"), r.sizes("region"), r.rowPitch("source"), r.slicePitch("source"),
+            r.rowPitch("target"), r.slicePitch("target"), r.waitList(), r.newEvent()));
     }
 
     private static String map(Request r) {
@@ -116,16 +103,14 @@ final class Buffers {
         var contents = CL10.clEnqueueMapBuffer(r.queue(), r.handle("buffer"), true, r.number("flags"),
             r.number("offset"), r.number("size"), r.waitList(), r.newEvent(), status, null);
         check(status.get(0));
-        r.keep(new Mapping(r.handle("buffer"), contents));
-        return Request.hex(contents);
+        return r.mapped(r.handle("buffer"), contents);
     }
 
     private static void unmap(Request r) {
         var mapping = r.object("mapping", Mapping.class);
-        check(mapping.buffer() == 0
-            ? CL20.clEnqueueSVMUnmap(r.queue(), mapping.contents(), r.waitList(), r.newEvent())
-            : CL10.clEnqueueUnmapMemObject(r.queue(), mapping.buffer(), mapping.contents(),
-                r.waitList(), r.newEvent()));
+        check(mapping.owner() instanceof Long buffer
+            ? CL10.clEnqueueUnmapMemObject(r.queue(), buffer, mapping.contents(), r.waitList(), r.newEvent())
+            : CL20.clEnqueueSVMUnmap(r.queue(), mapping.contents(), r.waitList(), r.newEvent()));
         r.take("mapping");
     }
 }

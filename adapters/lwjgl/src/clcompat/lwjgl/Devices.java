@@ -2,6 +2,7 @@ package clcompat.lwjgl;
 
 import static clcompat.kit.Status.check;
 
+import clcompat.kit.Kind;
 import clcompat.kit.Operations;
 import java.nio.IntBuffer;
 import java.util.Arrays;
@@ -15,9 +16,6 @@ import org.lwjgl.system.MemoryStack;
 
 /** Platforms, devices, contexts and queues. */
 final class Devices {
-    /** OpenCL's number for what a user of LWJGL writes as CL_DEVICE_TYPE_ALL. */
-    private static final long ALL_TYPES = 0xFFFFFFFFL;
-
     /** The two arguments that end every call that lists handles. */
     interface Listing {
         int ask(PointerBuffer target, IntBuffer count);
@@ -64,7 +62,7 @@ final class Devices {
     }
 
     private static long type(Request r) {
-        return r.number("type") == ALL_TYPES ? CL10.CL_DEVICE_TYPE_ALL : r.number("type");
+        return r.deviceType(CL10.CL_DEVICE_TYPE_ALL);
     }
 
     /** The capabilities tell the user which calls there are. */

@@ -2,7 +2,10 @@ package clcompat.lwjgl;
 
 import static clcompat.kit.Status.check;
 
+import clcompat.kit.Kind;
 import clcompat.kit.Operations;
+import org.lwjgl.opencl.CL10;
+import org.lwjgl.opencl.CL12;
 import org.lwjgl.opencl.CL20;
 
 /** Releasing, copying and comparing any object. */
@@ -16,9 +19,7 @@ final class Handles {
     }
 
     static Handle retained(Request r, Handle handle) {
-        if (isCounted(r, handle)) {
-            check(handle.kind().retain.applyAsInt(handle.address()));
-        }
+        count(r, handle, true);
         return handle;
     }
 
@@ -26,13 +27,27 @@ final class Handles {
         var object = r.take("object");
         if (object instanceof SharedMemory.Allocation allocation && allocation.bytes() != null) {
             CL20.clSVMFree(allocation.context(), allocation.bytes());
-        } else if (object instanceof Handle handle && isCounted(r, handle)) {
-            check(handle.kind().release.applyAsInt(handle.address()));
+        } else if (object instanceof Handle handle) {
+            count(r, handle, false);
         }
     }
 
-    /** Devices have been counted only since OpenCL 1.2. */
-    private static boolean isCounted(Request r, Handle handle) {
-        return handle.kind() != Kind.DEVICE || !r.session.olderThan12;
+    private static void count(Request r, Handle handle, boolean up) {
+        // Devices have been counted only since OpenCL 1.2.
+        if (handle.kind() == Kind.DEVICE && r.session.olderThan12) {
+            return;
+        }
+        long o = handle.address();
+        check(switch (handle.kind()) {
+            case PLATFORM -> CL10.CL_SUCCESS;
+            case DEVICE -> up ? CL12.clRetainDevice(o) : CL12.clReleaseDevice(o);
+            case CONTEXT -> up ? CL10.clRetainContext(o) : CL10.clReleaseContext(o);
+            case QUEUE -> up ? CL10.clRetainCommandQueue(o) : CL10.clReleaseCommandQueue(o);
+            case MEMORY -> up ? CL10.clRetainMemObject(o) : CL10.clReleaseMemObject(o);
+            case SAMPLER -> up ? CL10.clRetainSampler(o) : CL10.clReleaseSampler(o);
+            case PROGRAM -> up ? CL10.clRetainProgram(o) : CL10.clReleaseProgram(o);
+            case KERNEL -> up ? CL10.clRetainKernel(o) : CL10.clReleaseKernel(o);
+            case EVENT -> up ? CL10.clRetainEvent(o) : CL10.clReleaseEvent(o);
+        });
     }
 }

@@ -2,6 +2,7 @@ package clcompat.lwjgl;
 
 import static clcompat.kit.Status.check;
 
+import clcompat.kit.Kind;
 import clcompat.kit.Operations;
 import java.nio.IntBuffer;
 import java.util.Arrays;
@@ -30,7 +31,7 @@ final class Images {
             r.handle("buffer"), r.handle("image"), r.number("offset"), r.sizes("origin"), r.sizes("region"),
             r.waitList(), r.newEvent())));
         operations.action("fill_image", r -> check(CL12.clEnqueueFillImage(r.queue(), r.handle("image"),
-            MemoryStack.stackInts(r.list("color", Number.class).mapToInt(Number::intValue).toArray()),
+            MemoryStack.stackInts(r.integers("color")),
             r.sizes("origin"), r.sizes("region"), r.waitList(), r.newEvent())));
         operations.maker("create_sampler", r -> Request.made(Kind.SAMPLER, status -> CL10.clCreateSampler(r.context(),
             r.flag("normalized"), r.integer("addressing"), r.integer("filter"), status)));
@@ -58,16 +59,16 @@ final class Images {
         var description = CLImageDesc.calloc(MemoryStack.stackGet())
             .image_type(r.count("shape") == 3 ? CL10.CL_MEM_OBJECT_IMAGE3D : CL10.CL_MEM_OBJECT_IMAGE2D)
             .image_width(shape[0]).image_height(shape[1]).image_depth(shape[2]).image_row_pitch(r.number("row_pitch"));
-        return CL12.clCreateImage(r.context(), r.number("flags"), format(r), description, r.hostPointer(), status);
+        return CL12.clCreateImage(r.context(), r.number("flags"), format(r), description, r.hostMemory(), status);
     }
 
     private static long createByDimension(Request r, IntBuffer status) {
         var shape = r.numbers("shape");
         return shape.length == 3
             ? CL10.clCreateImage3D(r.context(), r.number("flags"), format(r), shape[0], shape[1], shape[2],
-                r.number("row_pitch"), 0, r.hostPointer(), status)
+                r.number("row_pitch"), 0, r.hostMemory(), status)
             : CL10.clCreateImage2D(r.context(), r.number("flags"), format(r), shape[0], shape[1],
-                r.number("row_pitch"), r.hostPointer(), status);
+                r.number("row_pitch"), r.hostMemory(), status);
     }
 
     private static String read(Request r) {

@@ -2,11 +2,11 @@ package clcompat.lwjgl;
 
 import static clcompat.kit.Status.check;
 
+import clcompat.kit.Kind;
 import clcompat.kit.Operations;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.List;
-import java.util.stream.IntStream;
 import org.lwjgl.opencl.CL10;
 import org.lwjgl.opencl.CL20;
 import org.lwjgl.opencl.CL21;
@@ -70,8 +70,7 @@ final class Kernels {
     }
 
     private static long withArguments(Request r) {
-        var args = r.parts("args");
-        IntStream.range(0, args.size()).forEach(index -> check(set(r.handle("kernel"), index, args.get(index))));
+        r.forEachArgument((arg, index) -> check(set(r.handle("kernel"), index, arg)));
         return r.handle("kernel");
     }
 }

@@ -2,11 +2,13 @@ package clcompat.lwjgl;
 
 import static clcompat.kit.Status.check;
 
+import clcompat.kit.Kind;
 import clcompat.kit.Operations;
 import java.nio.ByteBuffer;
+import java.nio.IntBuffer;
 import java.util.Arrays;
-import java.util.HexFormat;
 import java.util.List;
+import java.util.function.ToLongBiFunction;
 import org.lwjgl.BufferUtils;
 import org.lwjgl.opencl.CL10;
 import org.lwjgl.opencl.CL12;
@@ -22,10 +24,11 @@ final class Programs {
         operations.maker("create_program", r -> Request.made(Kind.PROGRAM,
             status -> CL10.clCreateProgramWithSource(r.context(), r.text("source"), status)));
         operations.maker("create_program/pieces", r -> Request.made(Kind.PROGRAM,
-            status -> CL10.clCreateProgramWithSource(r.context(), r.text("source").split("(?<=\n)"), status)));
-        operations.maker("create_program_with_binary", Programs::createWithBinary);
-        operations.maker("create_program_with_il", r -> Request.made(Kind.PROGRAM,
-            status -> CL21.clCreateProgramWithIL(r.context(), r.small("il"), status)));
+            status -> CL10.clCreateProgramWithSource(r.context(), r.sourceLines(), status)));
+        operations.maker("create_program_with_binary", r -> createOffHeap(r.binaries(), (binaries, status) ->
+            CL10.clCreateProgramWithBinary(r.context(), r.required("devices"), binaries, null, status)));
+        operations.maker("create_program_with_il", r -> createOffHeap(new byte[][] {r.bytes("il")},
+            (il, status) -> CL21.clCreateProgramWithIL(r.context(), il[0], status)));
         operations.action("build_program",
             r -> check(CL10.clBuildProgram(r.handle("program"), r.handles("devices"), r.options(), null, 0)));
         operations.action("compile_program", Programs::compile);
@@ -33,14 +36,14 @@ final class Programs {
         operations.value("get_binaries", Programs::binaries);
     }
 
-    private static Handle createWithBinary(Request r) {
-        var binaries = r.list("binaries", String.class).map(HexFormat.of()::parseHex)
-            .map(bytes -> MemoryUtil.memAlloc(bytes.length).put(0, bytes)).toArray(ByteBuffer[]::new);
+    /** A program may be larger than LWJGL's stack. */
+    private static Handle createOffHeap(byte[][] contents, ToLongBiFunction<ByteBuffer[], IntBuffer> create) {
+        var buffers = Arrays.stream(contents).map(bytes -> MemoryUtil.memAlloc(bytes.length).put(0, bytes))
+            .toArray(ByteBuffer[]::new);
         try {
-            return Request.made(Kind.PROGRAM,
-                status -> CL10.clCreateProgramWithBinary(r.context(), r.required("devices"), binaries, null, status));
+            return Request.made(Kind.PROGRAM, status -> create.applyAsLong(buffers, status));
         } finally {
-            Arrays.stream(binaries).forEach(MemoryUtil::memFree);
+            Arrays.stream(buffers).forEach(MemoryUtil::memFree);
         }
     }
 

@@ -2,6 +2,7 @@ package clcompat.lwjgl;
 
 import static clcompat.kit.Status.check;
 
+import clcompat.kit.Kind;
 import clcompat.kit.Operations;
 import clcompat.kit.Query;
 import java.nio.ByteBuffer;
@@ -74,19 +75,8 @@ final class Queries {
         boolean isList = r.text("type").equals("handles");
         var addresses = isList ? query(r).longs() : new long[] {query(r).bytes(Long.BYTES).getLong()};
         if (addresses.length > 0 && addresses[0] != 0) {
-            r.keep(Handles.retained(r, new Handle(kindOf(r.text("name")), addresses[0])));
+            r.keep(Handles.retained(r, new Handle(Kind.answerTo(r.text("name")), addresses[0])));
         }
         return isList ? addresses : addresses[0];
-    }
-
-    private static Kind kindOf(String query) {
-        return switch (query.substring(query.lastIndexOf('_') + 1)) {
-            case "PLATFORM" -> Kind.PLATFORM;
-            case "DEVICE", "DEVICES" -> Kind.DEVICE;
-            case "CONTEXT" -> Kind.CONTEXT;
-            case "QUEUE", "DEFAULT" -> Kind.QUEUE;
-            case "PROGRAM" -> Kind.PROGRAM;
-            default -> Kind.MEMORY;
-        };
     }
 }

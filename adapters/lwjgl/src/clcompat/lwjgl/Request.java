@@ -2,7 +2,8 @@ package clcompat.lwjgl;
 
 import static clcompat.kit.Status.check;
 
-import clcompat.kit.Arguments;
+import clcompat.kit.ClRequest;
+import clcompat.kit.Kind;
 import clcompat.kit.Session;
 import java.nio.ByteBuffer;
 import java.nio.IntBuffer;
@@ -10,15 +11,10 @@ import java.util.Arrays;
 import java.util.function.ToLongFunction;
 import org.json.JSONObject;
 import org.lwjgl.PointerBuffer;
-import org.lwjgl.opencl.CL10;
 import org.lwjgl.system.MemoryStack;
 
 /** A request's arguments in LWJGL's types. What is small lies on LWJGL's stack until the reply. */
-final class Request extends Arguments<Request> {
-    private PointerBuffer event;
-    /** LWJGL passes on only the address, so the buffer must be held while the call lasts. */
-    private ByteBuffer data;
-
+final class Request extends ClRequest<Request> {
     Request(JSONObject fields, Session session) {
         super(fields, session);
     }
@@ -69,34 +65,12 @@ final class Request extends Arguments<Request> {
         return MemoryStack.stackBytes(bytes(key));
     }
 
-    ByteBuffer data() {
-        if (data == null) {
-            data = direct("data");
-        }
-        return data;
-    }
-
-    /** The host pointer of a new buffer or image. */
-    ByteBuffer hostPointer() {
-        if (has("data") && (number("flags") & CL10.CL_MEM_USE_HOST_PTR) != 0) {
-            session.lent.add(data());
-        }
-        return has("data") ? data() : null;
-    }
-
     PointerBuffer waitList() {
         return handles("wait");
     }
 
-    /** The place for a command's event, or null if none is asked for. */
     PointerBuffer newEvent() {
-        event = has("event") ? MemoryStack.stackCallocPointer(1) : null;
-        return event;
-    }
-
-    void keepEvent() {
-        if (event != null) {
-            session.objects.put(number("event"), new Handle(Kind.EVENT, event.get(0)));
-        }
+        var place = MemoryStack.stackCallocPointer(1);
+        return eventPlace(place, () -> new Handle(Kind.EVENT, place.get(0)));
     }
 }

@@ -58,7 +58,6 @@ final class SharedMemory {
     private static String map(Request r) {
         var contents = span(r, "svm", "offset", r.integer("size"));
         check(CL20.clEnqueueSVMMap(r.queue(), true, r.number("flags"), contents, r.waitList(), r.newEvent()));
-        r.keep(new Buffers.Mapping(0, contents));
-        return Request.hex(contents);
+        return r.mapped(null, contents);
     }
 }
