@@ -49,6 +49,15 @@ def test_a_thorough_check_follows_every_command_and_can_leave_caches_on(command)
     assert (thorough.stdout, "Not checked" in thorough.said) == ("None\n", False)
 
 
+@pytest.mark.parametrize("mode", [["--memory"], ["--out", "bug"]], ids=["memory", "out"])
+def test_caches_are_off_unless_they_are_kept(command, mistakes, tmp_path, mode):
+    words = [*mode, "--fail-on", "program", "--", "sh", "-c", f"echo ${{PYOPENCL_NO_CACHE-on}}; {mistakes} no_gpu"]
+    said = [command("check", *flags, *words, cwd=tmp_path).stdout for flags in ([], ["--keep-caches"])]
+    assert said == ["1\n", "on\n"]
+    if "--out" in mode:
+        assert "clcompat check --keep-caches -- sh" in (tmp_path / "bug" / "report.md").read_text()
+
+
 CPP = """#define CL_HPP_TARGET_OPENCL_VERSION 300
 #include <CL/opencl.hpp>
 int main() {

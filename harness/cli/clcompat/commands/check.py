@@ -49,7 +49,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from clcompat.trace import on_oclgrind, outcome, settings, terminal, wrapper_signs
+    from clcompat.trace import on_oclgrind, outcome, settings, terminal
     from clcompat.trace.examination import examine
     from clcompat.trace.guardian import guarded_scratch
     from clcompat.trace.watching import NO_CALLS, watch
@@ -59,13 +59,12 @@ def run(args: argparse.Namespace) -> int:
     if not command:
         raise UserError("name the program to check: clcompat check -- PROGRAM [ARGUMENTS...]")
     asked = options.typed(settings.WatchSettings, args)
-    environment = settings.environment(asked, with_data=bool(args.out), injections=args.inject)
+    caches_off = not args.keep_caches and bool(args.fail_on == "problem" or args.out or args.memory)
+    environment = settings.environment(asked, with_data=bool(args.out), caches_off=caches_off, injections=args.inject)
     if args.memory:
         environment = on_oclgrind.environment(environment)
     if args.json:
         write_whole({args.json: b""})  # To fail now, and to leave no earlier outcome.
-    if args.fail_on == "problem" and not args.keep_caches:
-        environment = wrapper_signs.source_revealing_variables() | environment
     with guarded_scratch() as trace:
         watched = watch(command, environment, trace, args.timeout)
         examination = examine(
@@ -88,7 +87,9 @@ def run(args: argparse.Namespace) -> int:
         if args.out:
             from clcompat.trace import folder
 
-            told = folder.write(examination, command, args.out, asked, args.inject, args.memory)
+            told = folder.write(
+                examination, command, args.out, asked, args.inject, memory=args.memory, keep_caches=args.keep_caches
+            )
             print("", *map(terminal.paragraph, told), sep="\n", file=sys.stderr)
     return exit_status(examination, args.fail_on)
 

@@ -26,7 +26,7 @@ def run(args: argparse.Namespace) -> int:
     from clcompat.trace.watching import NO_CALLS, watch
 
     asked = options.typed(settings.WatchSettings, args)
-    environment = settings.environment(asked, with_data=True)
+    environment = settings.environment(asked, with_data=True, caches_off=True)
     with guarded_scratch() as traces:
         examinations, works = [], []
         for side, command in (("A", args.first), ("B", args.second)):

@@ -43,12 +43,14 @@ def write(
     folder: Path,
     asked: settings.WatchSettings,
     inject: Path | None,
+    *,
     memory: bool,
+    keep_caches: bool,
 ) -> list[str]:
     """Returns what to tell the user about it."""
     options, files = _simulating_files(asked, inject)
     options += ["--memory"] * memory
-    check = ["clcompat", "check", *options, "--"]
+    check = ["clcompat", "check", *options, *["--keep-caches"] * keep_caches, "--"]
     commands: list[Verbatim] = []
     try:
         replay = _replay(examination)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from clcompat.devices.drivers import Driver
 from clcompat.trace.diagnosis.oclgrind import MOST_REPORTS
-from clcompat.trace.wrapper_signs import first_device_variables, source_revealing_variables
+from clcompat.trace.wrapper_signs import first_device_variables
 from clcompat_reports.errors import UserError
 
 # The user's own values stand.
@@ -33,4 +33,4 @@ def environment(usual: Mapping[str, str]) -> dict[str, str]:
     dropped = {"OCL_ICD_FILENAMES", "CLCOMPAT_ONLY_DEVICE"}
     kept = {name: value for name, value in usual.items() if name not in dropped}
     own = first_device_variables() | {"OCL_ICD_VENDORS": vendors, "CLCOMPAT_FINISH": "1"}
-    return _SETTINGS | source_revealing_variables() | kept | own
+    return _SETTINGS | kept | own

@@ -36,7 +36,9 @@ def _loader_variables() -> dict[str, str]:
     return next(map(loaders.variables_for, able), {})
 
 
-def environment(asked: WatchSettings, *, with_data: bool, injections: Path | None = None) -> dict[str, str]:
+def environment(
+    asked: WatchSettings, *, with_data: bool, caches_off: bool = False, injections: Path | None = None
+) -> dict[str, str]:
     """For a program to be watched, but for the folder of its trace."""
     variables = {name: value for name, value in os.environ.items() if name not in _STEERING}
     variables = processes.extended(variables, _loader_variables())
@@ -49,8 +51,8 @@ def environment(asked: WatchSettings, *, with_data: bool, injections: Path | Non
             raise UserError(mistake)
         variables["CLCOMPAT_ORDERS"] = str(injections.absolute())
     if with_data:
-        variables = source_revealing_variables() | variables | {"CLCOMPAT_DATA_LIMIT": str(asked.data_limit << 20)}
-    return variables
+        variables["CLCOMPAT_DATA_LIMIT"] = str(asked.data_limit << 20)
+    return source_revealing_variables() | variables if caches_off else variables
 
 
 def simulation(asked: WatchSettings, injections: Path | None = None, *, memory: bool = False) -> str | None:
