@@ -19,7 +19,7 @@ MOST_OBJECTS = 100_000
 BORROWED = ("context", "program", "queue")
 LAUNCHES = ("clEnqueueNDRangeKernel", "clEnqueueTask")
 _CHANGING = {"clSetKernelArg", "clSetKernelArgSVMPointer", "clSetKernelArgMemPointerINTEL", "clEnqueueSVMFree"}
-_CHANGING |= {"clBuildProgram", "clCompileProgram", "clSetUserEventStatus", "clSetEventCallback"}
+_CHANGING |= {"clBuildProgram", "clCompileProgram", "clSetUserEventStatus", "clSetEventCallback", "clGetDeviceInfo"}
 _IMAGE_DIMENSIONS = {CL[f"CL_MEM_OBJECT_IMAGE{name}"]: int(name[0]) for name in ("1D", "1D_BUFFER", "2D", "3D")}
 
 
@@ -160,6 +160,7 @@ def _context_of(owner: Object | None) -> Context | None:
 class Objects:
     def __init__(self) -> None:
         self.devices: dict[int, DeviceFacts] = {}
+        self.device_queries: dict[tuple[int, int], Call] = {}  # the last, by query and the room for its answer
         # Released objects stay until their handle is used again, so that a late use can be named.
         self._by_handle: dict[int, Object] = {}
         self._live = 0
@@ -193,8 +194,12 @@ class Objects:
     def live(self) -> list[Object]:
         return [each for each in self._by_handle.values() if each.references > 0]
 
-    def live_by_maker(self) -> Counter[tuple[str, str]]:
-        return Counter((each.kind, each.maker) for each in self.live())
+    def owed(self) -> list[Object]:
+        """What the program has yet to release. Of the calls that fail, only a link may leave it an object."""
+        return [each for each in self.live() if not each.made_with_error or each.maker == "clLinkProgram"]
+
+    def owed_by_maker(self) -> Counter[tuple[str, str]]:
+        return Counter((each.kind, each.maker) for each in self.owed())
 
     def forget(self) -> None:
         """After a gap in the trace any handle may mean something else."""
@@ -234,6 +239,8 @@ class Objects:
             event.is_set = True
         elif name == "clSetEventCallback" and (called_back := self.find(args["event"], Event)):
             called_back.outlives_release = True
+        elif name == "clGetDeviceInfo" and args["param_value"]:
+            self.device_queries[args["param_name"], args["param_value_size"]] = call
 
     def _count(self, handle: int, change: int, call: Call) -> None:
         found = self._by_handle.get(handle)

@@ -39,7 +39,8 @@ def judge_ending(notes: Notebook) -> None:
     elif _ended_suddenly(notes, last):
         _tell_sudden_end(notes, last)
     elif not run.went_well and (process.failed or len(run.processes) == 1):
-        notes.blame_probes([] if notes.found else list(notes.failed_probes))
+        if not notes.found:
+            notes.probes.blame(only_needed=False)
         notes.add_hazards(notes.flow.at_exit() if followed and ended_well and not notes.found else ())
     elif ended_well:
         notes.add_hazards(notes.flow.at_exit() if followed else ())
@@ -48,6 +49,7 @@ def judge_ending(notes: Notebook) -> None:
         examination.limits.append(
             f"Process {pid} ended without calling exit, as by _exit, exec or a kill, so its leaks are not judged."
         )
+    notes.probes.forgive()
     examination.leaks_judged &= ended_well
     if not notes.flow.sees_all:
         examination.limits.append("The order of commands, unwritten buffers and late uses, which an extension hides.")
@@ -60,7 +62,7 @@ def judge_ending(notes: Notebook) -> None:
 
 def _judge_leaks(notes: Notebook) -> None:
     if leaks := explain_leaks(notes.objects):
-        title = f"{count(len(notes.objects.live()), 'object')} never released"
+        title = f"{count(len(notes.objects.owed()), 'object')} never released"
         title = f"Over {title}" if notes.objects.overflowed else title
         serious = notes.strict_references or leaks_grow(notes.objects)
         sites = dict.fromkeys(site for _, site in leaks.related)
@@ -70,7 +72,7 @@ def _judge_leaks(notes: Notebook) -> None:
 
 def _tell_sudden_end(notes: Notebook, last: Call) -> None:
     stopped = None if notes.process.crashed else notes.examination.run.stopped
-    notes.blame_probes([name for name in notes.failed_probes if not name.endswith("Info")])
+    notes.probes.blame()
     verb = f"was stopped {stopped}" if stopped else "crashed"
     where = f"after its last call, {last.name}" if last.returned else f"inside {last.name}"
     explanation = explain_sudden_end(last, notes.running_launch, notes.objects, hung=bool(stopped))

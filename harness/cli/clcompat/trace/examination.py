@@ -10,10 +10,11 @@ from clcompat.opencl.calls import Call
 from clcompat.opencl.constants import status_name
 from clcompat.opencl.functions import FUNCTIONS
 from clcompat.opencl.objects import LAUNCHES, Kernel, Queue
-from clcompat.trace.diagnosis import calls, data_flow, oclgrind
+from clcompat.trace.diagnosis import data_flow, oclgrind
 from clcompat.trace.diagnosis.calls import LENIENT, bad_object, explain_failure, explain_leniency, released_object
 from clcompat.trace.ending import judge_ending
 from clcompat.trace.notebook import Notebook
+from clcompat.trace.probes import probe_in
 from clcompat.trace.records import Process
 from clcompat.trace.remarks import Examination
 from clcompat.trace.replay.slicing import Slicer
@@ -24,9 +25,7 @@ _COMMANDS = {name for name in FUNCTIONS if name.startswith("clEnqueue")}
 _READS = {name for name in _COMMANDS if name.startswith(("clEnqueueRead", "clEnqueueMap"))}
 _FLOWING = _COMMANDS | data_flow.OTHER_CALLS
 _LOOK_UPS = {name for name in FUNCTIONS if name.startswith("clGetExtensionFunctionAddress")}
-_NOTABLE = (
-    {"clGetDeviceInfo"} | _FLOWING | _LOOK_UPS | {name for name, each in FUNCTIONS.items() if each.makes == "queue"}
-)
+_NOTABLE = _FLOWING | _LOOK_UPS | {name for name, each in FUNCTIONS.items() if each.makes == "queue"}
 # Functions of extensions that make objects or give commands, unseen.
 _UNSEEN_WORK = ("clCreate", "clImport", "clEnqueue", "clCommand")
 _NO_BREAKPOINTS = (
@@ -35,21 +34,12 @@ _NO_BREAKPOINTS = (
 )
 
 
-def _is_probe(call: Call) -> bool:
-    """Programs try these to learn what there is, and expect some to fail."""
-    tried = call.name.startswith(("clGet", "clCreateContext")) and call.name != "clGetEventProfilingInfo"
-    # A wrapper whose kernels are attributes asks the driver for its own private ones too.
-    tried |= (call.args.get("kernel_name") or "").startswith("_")
-    return tried and not (call.too_new or call.injected)
-
-
 class _Examiner(Notebook):
     def __init__(
         self, examination: Examination, process: Process, slicer: Slicer | None, strict_references: bool
     ) -> None:
         super().__init__(examination, process, slicer, strict_references)
         self.launched: Counter[Queue | None] = Counter()
-        self.narrow_answer: Call | None = None
         self.launches: deque[tuple[Call, Kernel]] = deque(maxlen=1000)  # since Oclgrind could last have spoken
 
     def go_through_calls(self) -> None:
@@ -76,7 +66,7 @@ class _Examiner(Notebook):
             elif call.end:
                 if name in LENIENT and (explanation := explain_leniency(call, objects)):
                     self.add(f"{name} breaks a rule that other drivers enforce", explanation, call)
-                if self.failed_probes or self.cramped_queries:
+                if self.probes.pending or self.cramped_queries:
                     self._see_recovery(call)
             if self.slicer:
                 self.slicer.see(call, objects)
@@ -121,25 +111,20 @@ class _Examiner(Notebook):
         if call.too_new:
             self.examination.too_new = True
             title = f"{call.name} is newer than the OpenCL in use"
-        explanation = calls.with_narrow_answer(explain_failure(call, self.objects), call, self.narrow_answer)
+        explanation = explain_failure(call, self.objects)
         if explanation.knock_on and self.examination.beyond_host:
             return
         if call.facts.answer_size:
             self.cramped_queries[call.name, call.args["param_name"]] = self.remark(title, explanation, call)
-        elif _is_probe(call) and not bad_object(call, self.objects):
-            self.examination.failed_probes[call.name] += 1
-            self.failed_probes[call.name] = self.remark(title, explanation, call)
-            # In a test suite, the program goes on whether or not the test could.
-            if self.examination.thorough and call.name.startswith("clCreateContext"):
-                self.add(title, explanation, call, (title, call.site))
-                self.found.get((title, call.site), self.failed_probes[call.name]).serious = False
+        elif (probe := probe_in(call)) and not bad_object(call, self.objects):
+            self.probes.add(call.name, probe, self.remark(title, explanation, call))
         else:
-            self.blame_probes([name for name in self.failed_probes if not name.endswith("Info")])
+            self.probes.blame()
             self.add(title, explanation, call)
 
     def _see_recovery(self, call: Call) -> None:
-        if self.failed_probes and not call.name.startswith(("clGet", "clRelease", "clFinish")):
-            self.failed_probes.clear()
+        if self.probes.pending and not call.name.startswith(("clGet", "clRelease", "clFinish")):
+            self.probes.forgive()
         if self.cramped_queries and call.args.get("param_value"):
             self.cramped_queries.pop((call.name, call.args["param_name"]), None)
 
@@ -162,8 +147,6 @@ class _Examiner(Notebook):
             examination.reads += name in _READS
             if self.flow.is_following:
                 self.add_hazards(self.flow.see(call))
-        elif name == "clGetDeviceInfo":
-            self.narrow_answer = call if calls.leaves_half_unwritten(call) else self.narrow_answer
         elif name in _LOOK_UPS:
             wanted = call.args["func_name"] or ""
             self.flow.sees_all &= not (call.pointer and wanted.startswith(_UNSEEN_WORK) and wanted not in FUNCTIONS)

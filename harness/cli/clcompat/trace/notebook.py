@@ -1,18 +1,16 @@
 """What is known of one process so far, and the remarks on it, each made once."""
 
 import re
-from collections import Counter
 from collections.abc import Hashable, Iterable
 
 from clcompat.opencl.calls import Call
 from clcompat.opencl.objects import Objects
 from clcompat.trace.diagnosis.data_flow import DataFlow
 from clcompat.trace.diagnosis.explanation import Explanation, Hazard
+from clcompat.trace.probes import FailedProbes
 from clcompat.trace.records import Process
-from clcompat.trace.remarks import Examination, Remark
+from clcompat.trace.remarks import MOST_REMARKS, Examination, Remark
 from clcompat.trace.replay.slicing import Slicer
-
-MOST_REMARKS = 2_000
 
 
 class Notebook:
@@ -29,8 +27,7 @@ class Notebook:
         self.last: Call | None = None
         self.last_site = 0
         self.running_launch: Call | None = None
-        # By function: the last probe that failed, unless the program has gone on since.
-        self.failed_probes: dict[str, Remark] = {}
+        self.probes = FailedProbes(examination)
         self.cramped_queries: dict[tuple[str, int], Remark] = {}  # until they are repeated with more room
 
     def remark(self, title: str, explanation: Explanation, call: Call) -> Remark:
@@ -59,8 +56,3 @@ class Notebook:
     def add_hazards(self, hazards: Iterable[Hazard]) -> None:
         for title, explanation, call, key in hazards:
             self.add(title, explanation, call, key)
-
-    def blame_probes(self, names: list[str]) -> None:
-        """The program could not go on after these, so they were more than probes."""
-        self.examination.failed_probes -= Counter(names)
-        self.examination.remarks += [self.failed_probes.pop(name) for name in names]

@@ -75,6 +75,6 @@ def encoded(examination: Examination) -> bytes:
         devices=list(examination.queued_on),
         last_test=examination.last_test,
         limits=wording.limits(examination),
-        remarks=[_entry(remark, examination) for remark in examination.remarks],
+        remarks=[_entry(remark, examination) for remark in examination.remarks + examination.forgiven],
     )
     return msgspec.json.format(msgspec.json.encode(outcome)) + b"\n"

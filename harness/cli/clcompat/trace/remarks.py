@@ -12,6 +12,7 @@ from clcompat.trace.replay.slicing import Slice
 from clcompat.trace.watching import Run
 from clcompat_reports.results.policy import FindingRecord
 
+MOST_REMARKS = 2_000
 MOST_SHOWN = 30
 
 
@@ -60,6 +61,7 @@ class Examination:
     devices: dict[DeviceFacts, None] = field(default_factory=dict)
     queued_on: dict[str, None] = field(default_factory=dict)  # names of devices
     failed_probes: Counter[str] = field(default_factory=Counter)  # by function
+    forgiven: list[Remark] = field(default_factory=list)  # those of them that --json lists
     injected: bool = False  # some call was
     too_new: bool = False
     wrong_references: bool = False  # an object was leaked, or used after its last release

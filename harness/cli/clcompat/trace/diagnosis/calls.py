@@ -1,12 +1,12 @@
 """Finds the explanation of a call that failed, or that a lenient driver let pass."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator
 
 from clcompat.opencl.calls import Call
-from clcompat.opencl.constants import QUERIES, spelled, status_name
+from clcompat.opencl.constants import status_name
 from clcompat.opencl.objects import BORROWED, LAUNCHES, Kernel, Object, Objects
 from clcompat.opencl.versions import version_in
-from clcompat.trace.diagnosis import events, images, kernels, memory, programs
+from clcompat.trace.diagnosis import events, images, kernels, memory, programs, queries
 from clcompat.trace.diagnosis.explanation import Explanation, Fault
 
 Rules = Callable[[Call, Objects], Iterator[Fault]]
@@ -18,20 +18,23 @@ LENIENT: dict[str, Rules] = {
     **dict.fromkeys(("clEnqueueReadBuffer", "clEnqueueWriteBuffer"), memory.empty_transfer_faults),
     **dict.fromkeys(LAUNCHES, kernels.launch_faults),
 }
-_RULES: dict[str, Rules] = {
-    **LENIENT,
-    **dict.fromkeys(("clCreateBuffer", "clCreateBufferWithProperties"), memory.buffer_faults),
-    **{f"clEnqueue{verb}Buffer": memory.transfer_faults for verb in ("Read", "Write", "Copy", "Fill", "Map")},
-    **{f"clEnqueue{verb}BufferRect": memory.rectangle_faults for verb in ("Read", "Write", "Copy")},
-    "clSVMAlloc": memory.svm_faults,
-    "clGetEventProfilingInfo": events.profiling_faults,
-    **{f"clCreateImage{form}": images.creation_faults for form in ("", "2D", "3D", "WithProperties")},
-    **{f"clEnqueue{verb}Image": images.region_faults for verb in ("Read", "Write", "Copy", "Fill", "Map")},
-    **dict.fromkeys(("clEnqueueCopyImageToBuffer", "clEnqueueCopyBufferToImage"), images.region_faults),
-    **dict.fromkeys(("clBuildProgram", "clCompileProgram", "clLinkProgram"), programs.build_faults),
-    **dict.fromkeys(("clCreateKernel", "clCreateKernelsInProgram"), programs.kernel_creation_faults),
-}
-_NARROW_QUERIES = {query.code for query in QUERIES.values() if query.type == "uint"}
+# The first fault that fits a failed call's status explains it, with the hints that came before.
+_RULES: list[tuple[Container[str], Rules]] = [
+    (queries.TAKING_SIZES, queries.narrow_answer_faults),
+    ({"clSetKernelArg"}, kernels.argument_faults),
+    (LAUNCHES, kernels.launch_faults),
+    ({"clCreateBuffer", "clCreateBufferWithProperties"}, memory.buffer_faults),
+    ({"clCreateSubBuffer"}, memory.sub_buffer_faults),
+    ({f"clEnqueue{verb}Buffer" for verb in ("Read", "Write", "Copy", "Fill", "Map")}, memory.transfer_faults),
+    ({f"clEnqueue{verb}BufferRect" for verb in ("Read", "Write", "Copy")}, memory.rectangle_faults),
+    ({"clSVMAlloc"}, memory.svm_faults),
+    ({"clGetEventProfilingInfo"}, events.profiling_faults),
+    ({f"clCreateImage{form}" for form in ("", "2D", "3D", "WithProperties")}, images.creation_faults),
+    ({f"clEnqueue{verb}Image" for verb in ("Read", "Write", "Copy", "Fill", "Map")}, images.region_faults),
+    ({"clEnqueueCopyImageToBuffer", "clEnqueueCopyBufferToImage"}, images.region_faults),
+    ({"clBuildProgram", "clCompileProgram", "clLinkProgram"}, programs.build_faults),
+    ({"clCreateKernel", "clCreateKernelsInProgram"}, programs.kernel_creation_faults),
+]
 _INSTEAD = {
     "clCreateSubBuffer": "pass the whole buffer and an offset to the kernel",
     "clCreateCommandQueueWithProperties": "call clCreateCommandQueue",
@@ -181,9 +184,22 @@ def explain_failure(call: Call, objects: Objects) -> Explanation:
     status = status_name(call.status)
     if status == "CL_INVALID_CONTEXT" and (found := _mixed_contexts(call, objects)):
         return found
-    for fault in _RULES[call.name](call, objects) if call.name in _RULES else ():
-        if status in fault.statuses.split():
-            return fault.explanation
+    faults = (fault for names, rules in _RULES if call.name in names for fault in rules(call, objects))
+    hints: list[Explanation] = []
+    for fault in (fault for fault in faults if status in fault.statuses.split()):
+        if not fault.is_hint:
+            return _with_hints(fault.explanation, hints)
+        hints.append(fault.explanation)
+    return _with_hints(_explain_status(call, status), hints)
+
+
+def _with_hints(found: Explanation, hints: list[Explanation]) -> Explanation:
+    for hint in hints:
+        found = found._replace(cause=f"{found.cause} {hint.cause}", remedy=hint.remedy)
+    return found
+
+
+def _explain_status(call: Call, status: str) -> Explanation:
     if size := call.facts.answer_size:
         room = call.args["param_value_size"]
         cause = (
@@ -215,19 +231,3 @@ def explain_leniency(call: Call, objects: Objects) -> Explanation | None:
     if kernel and not found:
         kernel.sound_sizes[index] = sizes
     return found
-
-
-def leaves_half_unwritten(query: Call) -> bool:
-    """A number of 4 bytes was answered into 8."""
-    is_number = query.args["param_name"] in _NARROW_QUERIES
-    return is_number and query.args["param_value_size"] == 8 and not query.args["param_value_size_ret"]
-
-
-def with_narrow_answer(explanation: Explanation, call: Call, query: Call | None) -> Explanation:
-    """`query` is an earlier one that left half of its variable unwritten, which a size past 32 bits may stem from."""
-    sizes = [call.args[name] or 0 for name, kind in call.function.kinds.items() if kind in ("size", "sizes")]
-    if not (query and any(max(size if isinstance(size, list) else [size]) >> 36 for size in sizes)):
-        return explanation
-    name = spelled(query.args["param_name"], "query")
-    cause = f"{explanation.cause} Call {query.number} read {name}, a cl_uint, into 8 bytes, and left 4 as they were."
-    return explanation._replace(cause=cause, remedy=f"If the size comes from that, read {name} into a cl_uint.")

@@ -74,17 +74,17 @@ def explain_sudden_end(call: Call, launch: Call | None, objects: Objects, *, hun
 
 
 def explain_leaks(objects: Objects) -> Explanation | None:
-    if not (left := objects.live_by_maker()):
+    if not (left := objects.owed_by_maker()):
         return None
     listed = [f"{count(number, kind)} from {maker}" for (kind, maker), number in left.most_common()]
     cause = f"Still held at exit: {'at least ' if objects.overflowed else ''}{some(listed, 8)}."
     remedy = "Release each object once for its creation and once for each retain."
     if any(kind == "event" for kind, _ in left):
         remedy += " A command's event is such an object; pass NULL where it is not needed."
-    places = Counter((each.kind, each.made_site) for each in objects.live() if each.made_site)
+    places = Counter((each.kind, each.made_site) for each in objects.owed() if each.made_site)
     related = tuple((f"{count(number, kind)} made", site) for (kind, site), number in places.most_common(MOST_PLACES))
     return Explanation(cause, remedy, related=related)
 
 
 def leaks_grow(objects: Objects) -> bool:
-    return max(objects.live_by_maker().values(), default=0) >= GROWING_LEAK
+    return max(objects.owed_by_maker().values(), default=0) >= GROWING_LEAK

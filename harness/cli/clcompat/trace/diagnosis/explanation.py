@@ -24,6 +24,7 @@ class Fault(NamedTuple):
     statuses: str  # names, separated by spaces
     explanation: Explanation
     certain: bool = False  # wrong even where the driver lets it pass
+    is_hint: bool = False  # it may be what led to the call's own fault, and is told after that
 
 
 class Hazard(NamedTuple):
