@@ -49,6 +49,6 @@ def run(args: argparse.Namespace) -> int:
         for gap in work.gaps:
             print(terminal.paragraph(gap, "   Not compared: ", 3))
     if simulated := settings.simulation(asked):
-        print(terminal.paragraph(simulated))
+        print(*map(terminal.paragraph, [simulated, *wording.warnings(*examinations)]), sep="\n")
     print("", *terminal.verdict_lines(verdict), sep="\n")
     return 1 if verdict.difference else 0

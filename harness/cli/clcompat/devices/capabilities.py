@@ -95,6 +95,16 @@ def _simulation(device: Device) -> dict[str, str]:
     return said | ({"Not imitated": " ".join(pose.shortfalls)} if pose.shortfalls else {})
 
 
+def pose_warnings(real_type: int, real_vendor: str, posed_vendor: str) -> list[str]:
+    # A simulator such as Oclgrind claims every type.
+    is_gpu = real_type & CL["CL_DEVICE_TYPE_GPU"] and not real_type & CL["CL_DEVICE_TYPE_CPU"]
+    warning = (
+        "Warning: this hides the vendor of a real GPU, so a wrapper's ways round that driver's faults are off. "
+        "A CPU device is the safer host for this profile."
+    )
+    return [warning] if is_gpu and real_vendor != posed_vendor else []
+
+
 def simulation_lines(device: Device) -> list[str]:
     """What a command says before it uses a posed device."""
     if not (pose := device.pose):
@@ -102,12 +112,8 @@ def simulation_lines(device: Device) -> list[str]:
     head = f"Simulated: {pose.host.id} poses as the profile {pose.profile}."
     said = (textwrap.fill(one, 120, initial_indent="  ", subsequent_indent="    ") for one in pose.shortfalls)
     lines = [head + " It cannot imitate all of it:" * bool(pose.shortfalls), *said]
-    real = describe(pose.host)
-    if "GPU" in real.type and real.vendor != describe(device).vendor:
-        lines.append(
-            "Warning: this hides the vendor of a real GPU, so a wrapper's ways round that driver's faults are off. "
-            "A CPU device is the safer host for this profile."
-        )
+    real, vendor = pose.host.info, "CL_DEVICE_VENDOR"
+    lines += pose_warnings(real.get("CL_DEVICE_TYPE", 0), real.get(vendor, ""), device.info.get(vendor, ""))
     return list(map(printable, lines))
 
 

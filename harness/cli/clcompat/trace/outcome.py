@@ -39,6 +39,7 @@ class Outcome(msgspec.Struct):
     last_test: str
     limits: list[str]
     remarks: list[RemarkEntry]
+    warnings: list[str] = []
 
 
 def _entry(remark: Remark, examination: Examination) -> RemarkEntry:
@@ -76,5 +77,6 @@ def encoded(examination: Examination) -> bytes:
         last_test=examination.last_test,
         limits=wording.limits(examination),
         remarks=[_entry(remark, examination) for remark in examination.remarks + examination.forgiven],
+        warnings=wording.warnings(examination),
     )
     return msgspec.json.format(msgspec.json.encode(outcome)) + b"\n"

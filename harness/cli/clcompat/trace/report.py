@@ -46,7 +46,7 @@ def write_report(
 ) -> dict[str, bytes]:
     """By file name. `command` is the whole of what was run."""
     blocks: list[Block] = [Verbatim(shlex.join(command), "sh"), wording.summary(examination)]
-    blocks += filter(None, [simulated, wording.conclusion(examination)])
+    blocks += filter(None, [simulated, *wording.warnings(examination), wording.conclusion(examination)])
     blocks += (f"Not checked: {limit}" for limit in wording.limits(examination))
     for remark in examination.shown:
         blocks += _remark_blocks(remark, examination)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from clcompat.opencl.calls import describe
 from clcompat.trace.locations import locations
 from clcompat.trace.remarks import Examination, Remark
-from clcompat.trace.wording import conclusion, headline, known_fault, limits, summary
+from clcompat.trace.wording import conclusion, headline, known_fault, limits, summary, warnings
 from clcompat_reports.text import count, printable, some
 
 if TYPE_CHECKING:
@@ -50,6 +50,7 @@ def examination_lines(examination: Examination, simulated: str | None) -> Iterat
     yield paragraph(summary(examination), "clcompat: ", 0)
     if simulated:
         yield paragraph(simulated)
+    yield from map(paragraph, warnings(examination))
     for remark in examination.shown:
         yield ""
         yield from remark_lines(remark, examination)

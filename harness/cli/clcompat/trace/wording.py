@@ -1,5 +1,6 @@
 """Sentences about an examination that the terminal and the report share."""
 
+from clcompat.devices.capabilities import pose_warnings
 from clcompat.trace.remarks import Examination, Remark
 from clcompat_reports.text import count, some
 
@@ -17,6 +18,12 @@ def summary(examination: Examination) -> str:
     if any(not device or device.real_platform != "Oclgrind" for device in examination.launches):
         text += " Only --memory checks every access that a kernel makes."
     return text
+
+
+def warnings(*examinations: Examination) -> list[str]:
+    devices = (device for examination in examinations for device in examination.devices)
+    said = (line for each in devices for line in pose_warnings(each.real_type, each.real_vendor, each.vendor))
+    return list(dict.fromkeys(said))
 
 
 def limits(examination: Examination) -> list[str]:
