@@ -2,13 +2,14 @@
 
 import argparse
 import fnmatch
-import signal
 import sys
 import textwrap
 import zlib
 from collections import Counter
 
-from clcompat import configuration, options, processes, streams
+from exit_status import status_of
+
+from clcompat import configuration, options, processes
 from clcompat.devices import capabilities, discovery
 from clcompat.devices.device import Device
 from clcompat.wrappers import catalog
@@ -118,16 +119,5 @@ def run(args: argparse.Namespace) -> int:
     return 0 if states[State.CONFIRMED] else 2
 
 
-def main() -> int:
-    streams.protect()
-    try:
-        return run(parse_arguments())
-    except UserError as error:
-        print(f"ci/confirm: {error}", file=sys.stderr)
-        return 2
-    except KeyboardInterrupt:
-        return 128 + signal.SIGINT
-
-
 if __name__ == "__main__":
-    sys.exit(main())
+    sys.exit(status_of("ci/confirm", lambda: run(parse_arguments())))

@@ -2,7 +2,6 @@
 
 import argparse
 import os
-import signal
 import subprocess
 import sys
 from dataclasses import dataclass
@@ -10,6 +9,7 @@ from pathlib import Path
 
 import msgspec
 import tomlkit
+from exit_status import status_of
 
 from clcompat import configuration, home, options, processes
 from clcompat.wrappers import catalog
@@ -94,15 +94,5 @@ def run(settings: Settings) -> int:
     return int(not all(passed))
 
 
-def main() -> int:
-    try:
-        return run(parse_arguments())
-    except UserError as error:
-        print(f"ci/reach: {error}", file=sys.stderr)
-        return 2
-    except KeyboardInterrupt:
-        return 128 + signal.SIGINT
-
-
 if __name__ == "__main__":
-    sys.exit(main())
+    sys.exit(status_of("ci/reach", lambda: run(parse_arguments())))
