@@ -119,6 +119,14 @@ def test_a_wrong_name_is_one_line(upstream, words, says):
     assert (done.returncode, done.stderr.count("\n"), says in done.stderr) == (2, 1, True)
 
 
+@pytest.mark.thorough
+def test_a_reproducer_on_a_stand_in_claims_no_driver(upstream, tmp_path):
+    assert upstream("lwjgl/capabilities-need-1-2").returncode == 0
+    report = (tmp_path / "out/lwjgl/capabilities-need-1-2.md").read_text()
+    assert "```\nexpected no newer call\ngot a call of OpenCL 1.2\n```" in report
+    assert ("on a stand-in for a driver" in report, "first device" in report) == (True, False)
+
+
 @pytest.mark.parametrize(
     "name", ["opencl3", *(pytest.param(one, marks=pytest.mark.thorough) for one in ("boost-compute", "ocl", "jocl"))]
 )

@@ -57,3 +57,12 @@ def test_it_says_why_there_is_no_program(name, why, machine, tmp_path):
 
     assert verdict.state == "not shown"
     assert why in " ".join((tmp_path / "0" / "report.txt").read_text().split())
+
+
+@pytest.mark.thorough
+def test_a_newer_call_in_the_set_up_is_not_taken_for_the_fault(clcompat, tmp_path):
+    test = "VersionGating.SubBufferOnOpenCL10SaysWhatIsNeeded/default"
+    done = clcompat("repro", test, "--wrapper=lwjgl", "--device=pocl", "--out", tmp_path, timeout=300)
+
+    assert "Repro.java shows the fault" in done.stdout, done.stderr
+    assert "createPlatformCapabilities" not in (tmp_path / "Repro.java").read_text()

@@ -42,6 +42,8 @@ class Recipe(msgspec.Struct, omit_defaults=True):
     run: str = ""
     variables: dict[str, str] = {}
     here: str = ""
+    noise: str = "(?!)"
+    driverless: bool = False
 
 
 def read_recipe(path: Path) -> Recipe:

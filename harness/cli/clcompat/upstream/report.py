@@ -39,9 +39,10 @@ def _opening(record: FindingRecord, reproducer: Reproducer) -> Iterator[Block]:
 
 def _reproducer(reproducer: Reproducer) -> Iterator[Block]:
     for index, (name, text) in enumerate(reproducer.files.items()):
-        yield Listing(text, name.rpartition(".")[2] if index else reproducer.language, name)
+        yield Listing(text, name.rpartition(".")[2] if index else reproducer.recipe.language, name)
     yield Verbatim(reproducer.commands, "sh")
-    yield f"It takes the first device, and exits {SHOWS} or crashes if the fault shows. Once it is mended, it exits 0."
+    uses = "needs no driver" if reproducer.recipe.driverless else "takes the first device"
+    yield f"It {uses}, and exits {SHOWS} or crashes if the fault shows. Once it is mended, it exits 0."
 
 
 def _advice(record: FindingRecord, title: str) -> Iterator[Block]:
@@ -63,7 +64,8 @@ def _versions(record: FindingRecord, reproducer: Reproducer) -> Iterator[tuple[s
     yield "Seen on the drivers", ", ".join(record.drivers)
     if reproducer.device:
         device = capabilities.describe(reproducer.device)
-        yield "This run", f"{reproducer.release} on {device.driver_label}, {device.name}"
+        where = "a stand-in for a driver" if reproducer.recipe.driverless else f"{device.driver_label}, {device.name}"
+        yield "This run", f"{reproducer.release} on {where}"
         yield from system_rows()
 
 

@@ -40,7 +40,7 @@ class Release:
 @dataclass(frozen=True)
 class Reproducer:
     release: Release
-    language: str
+    recipe: excerpt.Recipe
     files: dict[str, str]  # The main one comes first.
     build: str
     run: str
@@ -84,7 +84,7 @@ def candidates(record: FindingRecord, release: Release) -> list[Reproducer]:
     others |= {name: filled(text) for name, text in recipe.files.items()}
     build, [here] = filled(recipe.build), column.fill([recipe.here])
     return [
-        Reproducer(release, recipe.language, {recipe.file: text} | others, build, run(text), here)
+        Reproducer(release, recipe, {recipe.file: text} | others, build, run(text), here)
         for text in excerpt.Excerpt(recipe, folder, check).texts()
     ]
 
@@ -116,6 +116,7 @@ def _tried(
         for device in devices:
             with processes.apart(device.environment(), reproducer.release.column.environment) as environment:
                 status, output = processes.run(_shell(reproducer.here, reproducer.run), environment, seconds, folder)
+            output = re.sub(reproducer.recipe.noise, "", output, flags=re.MULTILINE)
             crashed = record.harm == "crash_or_hang" and status in CRASHES
             output += f"The process {processes.describe_exit(128 - status)}." * crashed
             yield replace(reproducer, device=device, shows=status == SHOWS or crashed, output=output)

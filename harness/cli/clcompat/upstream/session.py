@@ -104,5 +104,6 @@ class _Machine:
 
 def _state(reproducer: Reproducer) -> str:
     if reproducer.device and not reproducer.doubt:
-        return f"shown with {reproducer.release} on {reproducer.device.id}"
+        where = "a stand-in for a driver" if reproducer.recipe.driverless else reproducer.device.id
+        return f"shown with {reproducer.release} on {where}"
     return f"NOT READY, as {reproducer.doubt}"
