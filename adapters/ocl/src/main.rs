@@ -11,26 +11,10 @@ mod kernels;
 mod programs;
 mod queries;
 
-use clcompat_kit::{Adapter, Refusal, Value};
+use clcompat_kit::{Adapter, Refusal};
 use num_traits::FromPrimitive;
 
-struct Stop(Refusal);
-
-type Request = clcompat_kit::Request<Stop>;
-type Operation = clcompat_kit::Operation<Stop>;
-type Reply<T = Value> = Result<T, Stop>;
-
-impl From<Refusal> for Stop {
-    fn from(refusal: Refusal) -> Self {
-        Self(refusal)
-    }
-}
-
-impl From<Stop> for Refusal {
-    fn from(stop: Stop) -> Self {
-        stop.0
-    }
-}
+clcompat_kit::adapter_types!();
 
 impl From<ocl::Error> for Stop {
     fn from(error: ocl::Error) -> Self {

@@ -9,26 +9,10 @@ mod programs;
 mod queries;
 mod svm;
 
-use clcompat_kit::{Adapter, Refusal, Value};
+use clcompat_kit::{Adapter, Refusal};
 use opencl3::error_codes::ClError;
 
-struct Stop(Refusal);
-
-type Request = clcompat_kit::Request<Stop>;
-type Operation = clcompat_kit::Operation<Stop>;
-type Reply<T = Value> = Result<T, Stop>;
-
-impl From<Refusal> for Stop {
-    fn from(refusal: Refusal) -> Self {
-        Self(refusal)
-    }
-}
-
-impl From<Stop> for Refusal {
-    fn from(stop: Stop) -> Self {
-        stop.0
-    }
-}
+clcompat_kit::adapter_types!();
 
 impl From<ClError> for Stop {
     fn from(error: ClError) -> Self {

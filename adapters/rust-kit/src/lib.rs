@@ -42,6 +42,31 @@ impl Refusal {
 /// turn the wrapper's errors into it.
 pub type Operation<E> = (&'static str, &'static [&'static str], fn(&Request<E>) -> Result<Value, E>);
 
+/// Defines the adapter's error type, `Stop`, and the types that use it. Only a type of the adapter's own crate can be
+/// converted from the wrapper's errors.
+#[macro_export]
+macro_rules! adapter_types {
+    () => {
+        struct Stop($crate::Refusal);
+
+        type Request = $crate::Request<Stop>;
+        type Operation = $crate::Operation<Stop>;
+        type Reply<T = $crate::Value> = Result<T, Stop>;
+
+        impl From<$crate::Refusal> for Stop {
+            fn from(refusal: $crate::Refusal) -> Self {
+                Self(refusal)
+            }
+        }
+
+        impl From<Stop> for $crate::Refusal {
+            fn from(stop: Stop) -> Self {
+                stop.0
+            }
+        }
+    };
+}
+
 pub const DEFAULT: &[&str] = &["default"];
 
 /// A crate's version, from the text of a `Cargo.lock`.
