@@ -51,6 +51,9 @@ json device_facts(Word device) {
                        ask(CL_DEVICE_IMAGE3D_MAX_DEPTH).number()};
   facts["real_platform"] = Answer(Function::clGetPlatformInfo, {platform, CL_PLATFORM_NAME}).text();
   facts["real_driver"] = Answer(Function::clGetDeviceInfo, {device, CL_DRIVER_VERSION}).text();
+  facts["vendor"] = ask(CL_DEVICE_VENDOR).text();
+  facts["real_vendor"] = Answer(Function::clGetDeviceInfo, {device, CL_DEVICE_VENDOR}).text();
+  facts["real_type"] = Answer(Function::clGetDeviceInfo, {device, CL_DEVICE_TYPE}).number();
   facts["extensions"] = ask(CL_DEVICE_EXTENSIONS).text();
   facts["address_bits"] = ask(CL_DEVICE_ADDRESS_BITS).number();
   facts["shortfalls"] = shortfalls(device);
