@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "api/scene.hpp"
+#include "api/trial.hpp"
 
 namespace clcompat {
 namespace {
@@ -61,6 +62,10 @@ Attempt Exercise::run_cleanly() const {
   if (result.failure) throw Failure(*result.failure);
   own_queue.finish();
   return result;
+}
+
+void Exercise::warm_up() const {
+  if (!trial().session()->is_control()) run_cleanly();
 }
 
 std::vector<Symptom> Exercise::reference_faults_with(const Injection& injection,

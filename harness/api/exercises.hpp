@@ -28,6 +28,8 @@ struct Exercise {
   Attempt run(const std::vector<Injection>& injections = {}) const;
   // The same, and fails the case if the operation does.
   Attempt run_cleanly() const;
+  // Fills the wrapper's caches with a run. The control has none.
+  void warm_up() const;
   // The leaks and the like that the injection brings about every time, beyond the `usual` ones.
   std::vector<Symptom> reference_faults_with(const Injection& injection, const std::vector<Symptom>& usual) const;
 };

@@ -157,12 +157,14 @@ struct Remote::Files {
   bool injecting = true;
   // By name, which starts with the time. An adapter's launcher or child may load the layer too.
   std::map<std::string, Stream> streams{};
+  std::unique_ptr<DIR, int (*)(DIR*)> listing{nullptr, closedir};
 
   // This runs after every request, where std::filesystem would take longer than the request.
   void find_streams() {
-    const std::unique_ptr<DIR, int (*)(DIR*)> folder(opendir(trace.c_str()), closedir);
-    if (!folder) throw std::runtime_error("cannot read " + trace.string());
-    while (const auto* entry = readdir(folder.get())) {
+    if (!listing) listing.reset(opendir(trace.c_str()));
+    if (!listing) throw std::runtime_error("cannot read " + trace.string());
+    rewinddir(listing.get());
+    while (const auto* entry = readdir(listing.get())) {
       const std::string name(entry->d_name, std::strcspn(entry->d_name, "."));
       if (!name.empty() && !streams.contains(name)) streams.try_emplace(name, trace / name);
     }

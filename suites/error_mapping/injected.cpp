@@ -40,10 +40,10 @@ std::optional<Injection> main_call(const Calls& calls) {
   return injections.back();
 }
 
-// The first run fills the wrapper's caches, so the second shows the calls that every later one makes.
+// A run that shows the calls which every later one makes.
 Attempt warmed_up(const Exercise& exercise) {
   calls();
-  exercise.run_cleanly();
+  exercise.warm_up();
   auto clean = exercise.run_cleanly();
   if (each_call_failing(clean.calls).empty())
     skip(Lack::wrapper, "the operation makes no call that can report a failure");

@@ -1,5 +1,6 @@
 """The append-only record of a run in progress, which survives the death of its writer."""
 
+import functools
 import re
 import threading
 import time
@@ -103,12 +104,17 @@ class Journal:
     def _publishable(self, value: Any) -> Any:
         """The value with all its text valid, bounded and free of the user's home path."""
         if isinstance(value, str):
-            return shorten(self._home.sub("~", value), TEXT_LIMIT).encode(errors="replace").decode()
+            return _publishable_text(value, self._home)
         if isinstance(value, dict):
             return {key: self._publishable(item) for key, item in value.items()}
         if isinstance(value, list):
             return [self._publishable(item) for item in value]
         return value
+
+
+@functools.lru_cache(maxsize=4096)  # Most texts are names that every record repeats.
+def _publishable_text(text: str, home: re.Pattern[str]) -> str:
+    return shorten(home.sub("~", text), TEXT_LIMIT).encode(errors="replace").decode()
 
 
 def replay(path: Path, planned: Run, lines: str) -> Run:

@@ -50,6 +50,8 @@ def _matching(cases: dict[str, list[str]], pattern: str) -> list[str]:
     if pattern in cases:
         return cases[pattern]
     siblings = cases.get(case_of(pattern), [])
+    if pattern in siblings:
+        return [pattern]
     found = [
         name
         for case, names in ({case_of(pattern): siblings} if siblings else cases).items()
