@@ -64,6 +64,10 @@ def test_a_new_finding_is_titled_by_what_was_expected_and_got(symptom, sentence)
         (showing(REFUSED), record_of(REFUSED, fixed_in=["snake 2.10"]), "2.9", 0, ["known"]),
         (showing(REFUSED), record_of(REFUSED, fixed_in=["snake 2.10"]), "2.10", 1, ["regression"]),
         (showing(REFUSED), record_of(REFUSED, fixed_in=["snake 2.10"]), "3.0.dev1", 1, ["regression"]),
+        *(
+            (showing(REFUSED), record_of(REFUSED, fixed_in=["snake 2.10"]), commit, 1, ["regression"])
+            for commit in ("9792abd", "a1f0c3e", "abcdefa", "0000001-dirty")
+        ),
         (showing(WRONG, rerun="fail", rerun_symptoms=[REFUSED]), record_of(REFUSED), "2.0", 0, ["flaky"]),
     ],
 )

@@ -6,7 +6,7 @@ from typing import Final, Literal
 
 from clcompat_reports.features.catalogue import Catalogue, Feature, Ids
 from clcompat_reports.gate.judgement import Finding, Judgement
-from clcompat_reports.gate.recognition import version_key
+from clcompat_reports.gate.recognition import is_since
 from clcompat_reports.ranking import gravity, ranked
 from clcompat_reports.results.model import FAILURES, CellKey, Result, ResultKey
 from clcompat_reports.text import one_line
@@ -254,4 +254,4 @@ def _as_gpu(cause: Cause) -> bool:
 
 def _is_fixed(finding: Finding, version: str) -> bool:
     fixes = finding.record.fixed_in if finding.record else []
-    return any(version_key(label.partition(" ")[2]) <= version_key(version) for label in fixes)
+    return any(is_since(label, version) for label in fixes)

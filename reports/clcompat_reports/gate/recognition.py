@@ -14,6 +14,8 @@ from clcompat_reports.results.model import GENERATED, Result, Run, case_of
 from clcompat_reports.results.policy import FindingRecord, Sighting
 from clcompat_reports.results.symptom import ENDINGS, MATCHED, Symptom
 
+_COMMIT = re.compile(r"[0-9a-f]{7,64}(-dirty)?")
+
 
 class Match(NamedTuple):
     record: FindingRecord
@@ -25,6 +27,11 @@ class Match(NamedTuple):
 def version_key(version: str) -> tuple[int, ...]:
     numbers = re.match(r"\D*(\d+(?:\.\d+)*)", version)
     return tuple(map(int, numbers[1].split("."))) if numbers else ()
+
+
+def is_since(label: str, version: str) -> bool:
+    """Whether the version is that release or a later one. A shallow clone knows only its commit, taken as later."""
+    return bool(_COMMIT.fullmatch(version)) or version_key(label.partition(" ")[2]) <= version_key(version)
 
 
 def fits(pattern: str, text: str) -> bool:
@@ -187,11 +194,7 @@ class Recogniser:
         else:
             name, version = self._adapters[result.wrapper], self._versions[result.wrapper, result.device]
             same_holder = _seen_with(record.adapters, name, version)
-        fixes = (
-            label
-            for label in record.fixed_in
-            if _has([label], name) and version_key(label.partition(" ")[2]) <= version_key(version)
-        )
+        fixes = (label for label in record.fixed_in if _has([label], name) and is_since(label, version))
         fixed_in = "" if same_holder else next(fixes, "")
         absent = device.id not in self._unforeseen and self._scopes.holds(record.absent, result)
         return Match(record, same_holder and same_driver, fixed_in, absent)
