@@ -32,6 +32,8 @@ void compile_header(const Request& request) {
   } else if (request.number("target") < 200) {
     throw Unsupported{"a target below the default minimum, 200, needs a minimum too"};
   }
+  // The header counts on C headers of its own age, which define this for every target. The system's may be older.
+  macros.emplace_back("CL_MAKE_VERSION(major,minor,patch)=((major)<<22|(minor)<<12|(patch))");
   check_header("CL/opencl.hpp", macros);
 }
 

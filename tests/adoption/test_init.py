@@ -88,3 +88,19 @@ def test_a_header_is_tested_from_its_working_copy(clcompat, here):
     done = clcompat("run", "--wrapper=clhpp", "--device=pocl", "--baseline=clcompat-baseline.toml", test, cwd=here)
 
     assert (done.returncode, "#error the working copy" in " ".join(done.stdout.split())) == (1, True)
+
+
+@pytest.mark.thorough
+def test_a_header_may_be_newer_than_the_systems_c_headers(clcompat, here):
+    header = here / "include/CL/opencl.hpp"
+    header.parent.mkdir(parents=True)
+    added = "#if CL_MAKE_VERSION(1, 0, 0) <= CL_MAKE_VERSION(0, 9, 5)\n#error\n#endif\n"
+    with open("/usr/include/CL/opencl.hpp") as installed:
+        header.write_text(installed.read() + added)
+    test = "--filter=VersionGating.HeaderCompiles/target_120_minimum_100"
+
+    done = clcompat(
+        "run", "--wrapper=clhpp", "--device=pocl", "--set=clhpp.checkout=.", "--no-baseline", test, cwd=here
+    )
+
+    assert (done.returncode, "1 passed" in done.stdout) == (0, True), done.stdout
