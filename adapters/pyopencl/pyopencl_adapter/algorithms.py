@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+import pyopencl as cl
 
 from .operations import Operations, Request, call
 
@@ -39,7 +40,11 @@ def radix_sort(request: Request) -> Any:
     numbers = on_device(request)
     # Keys are unsigned, and flipping the sign bit keeps the order.
     key = "((uint) numbers[i] ^ 0x80000000u)"
-    (ordered,), _ = call(call(RadixSort, numbers.context, "int *numbers", key, ["numbers"]), numbers)
+    # For a GPU the scan is unrolled so far that PoCL takes half a minute to optimise it.
+    device = numbers.queue.device
+    slow = device.type & cl.device_type.GPU and device.platform.name == "Portable Computing Language"
+    options = ["-cl-opt-disable"] if slow else []
+    (ordered,), _ = call(call(RadixSort, numbers.context, "int *numbers", key, ["numbers"], options=options), numbers)
     return call(ordered.get).tolist()
 
 
