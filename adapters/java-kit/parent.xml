@@ -32,6 +32,7 @@
           <compileSourceRoots>
             <root>${project.basedir}/../java-kit/src</root>
             <root>${project.basedir}/src</root>
+            <root>${project.basedir}/checks</root>
             <root>${project.basedir}/findings</root>
           </compileSourceRoots>
           <compilerArgs>

@@ -1,6 +1,7 @@
 //! The adapter's side of the clcompat protocol. An adapter lists its operations and calls [`serve`].
 
 pub mod callbacks;
+pub mod checking;
 pub mod host;
 mod request;
 

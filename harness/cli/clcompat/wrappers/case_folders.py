@@ -35,7 +35,7 @@ def _read(path: Path, adapters: Collection[str]) -> CaseFolder:
         if not lists_in(path / name):
             raise UserError(f"{path / name}: no .toml file lists its checks")
     others = [file for file in sorted(path.rglob("*")) if _is_loose(file.relative_to(path), checked)]
-    sources = {file.with_suffix("") for file in others if file.suffix in (".cpp", ".py")}
+    sources = {file.with_suffix("") for file in others if file.suffix in (".cpp", ".java", ".py", ".rs")}
     for file in others:
         if file.suffix == ".toml" and file.with_suffix("") in sources:
             if file.parent.parent == path:

@@ -31,6 +31,8 @@ class Wrapper:
     expected: bool = False
     # The user's own tests, which every wrapper of a run is given.
     cases: tuple[CaseFolder, ...] = ()
+    # The column that a companion program belongs to.
+    owner: "Wrapper | None" = None
 
     @property
     def adapter(self) -> str:
@@ -90,6 +92,8 @@ class Wrapper:
             "harness": str(home.harness()),
             "name": self.adapter,
         }
+        if self.owner:
+            places |= {"adapter": str(self.owner.folder), "adapter_build": str(self.owner.build_folder)}
         values = {name: _filled(value, places) for name, value in self.settings.items()} | places
         return [_filled(word, values) for word in words]
 
@@ -102,6 +106,7 @@ class Wrapper:
             folder=self.folder / folder,
             variant=self.variant or Variant(self.adapter),
             user_settings=dict(zip(self.settings, self.fill(list(self.settings.values())), strict=True)),
+            owner=self,
         )
 
     def why_missing(self) -> str | None:

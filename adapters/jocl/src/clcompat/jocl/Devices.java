@@ -17,7 +17,7 @@ final class Devices {
         operations.value("list_platforms", r -> Arrays.stream(platforms()).map(Devices::name).toList());
         operations.maker("open_platform", r -> platforms()[r.integer("index")]);
         operations.value("list_devices",
-            r -> Arrays.stream(devices(r, type(r))).map(device -> text(device, CL.CL_DEVICE_NAME)).toList());
+            r -> Arrays.stream(devices(platform(r), type(r))).map(device -> text(device, CL.CL_DEVICE_NAME)).toList());
         operations.maker("open_device", Devices::open);
         operations.value("create_sub_devices", Devices::partition);
         operations.maker("create_context",
@@ -42,7 +42,7 @@ final class Devices {
         return Queries.text((size, to, got) -> CL.clGetDeviceInfo(device, code, size, to, got));
     }
 
-    private static cl_platform_id[] platforms() {
+    static cl_platform_id[] platforms() {
         var count = new int[1];
         CL.clGetPlatformIDs(0, null, count);
         var platforms = new cl_platform_id[count[0]];
@@ -50,11 +50,11 @@ final class Devices {
         return platforms;
     }
 
-    private static cl_device_id[] devices(Request r, long type) {
+    static cl_device_id[] devices(cl_platform_id platform, long type) {
         var count = new int[1];
-        CL.clGetDeviceIDs(platform(r), type, 0, null, count);
+        CL.clGetDeviceIDs(platform, type, 0, null, count);
         var devices = new cl_device_id[count[0]];
-        CL.clGetDeviceIDs(platform(r), type, devices.length, devices, null);
+        CL.clGetDeviceIDs(platform, type, devices.length, devices, null);
         return devices;
     }
 
@@ -63,7 +63,7 @@ final class Devices {
     }
 
     private static cl_device_id open(Request r) {
-        var device = devices(r, CL.CL_DEVICE_TYPE_ALL)[r.integer("index")];
+        var device = devices(platform(r), CL.CL_DEVICE_TYPE_ALL)[r.integer("index")];
         r.session.olderThan12 = text(device, CL.CL_DEVICE_VERSION).matches("OpenCL 1\\.[01]\\b.*");
         return device;
     }

@@ -2,10 +2,12 @@ package clcompat.jocl;
 
 import clcompat.kit.Adapter;
 import clcompat.kit.Lacks;
+import clcompat.kit.Operations;
 import clcompat.kit.Session;
 import java.io.IOException;
 import java.util.List;
 import java.util.Properties;
+import java.util.function.Consumer;
 import org.jocl.CL;
 import org.jocl.CLException;
 import org.json.JSONObject;
@@ -32,8 +34,14 @@ public final class Main extends Adapter<Request> {
 
     public static void main(String[] arguments)
         throws IOException, InterruptedException, ReflectiveOperationException {
+        start(operations -> { });
+    }
+
+    static void start(Consumer<Operations<Request>> addMore)
+        throws IOException, InterruptedException, ReflectiveOperationException {
         CL.setExceptionsEnabled(true);
         var adapter = new Main();
+        addMore.accept(adapter.operations);
         adapter.guards.watch();
         adapter.serve("jocl", version(), LACKS);
     }

@@ -2,9 +2,11 @@ package clcompat.lwjgl;
 
 import clcompat.kit.Adapter;
 import clcompat.kit.Lacks;
+import clcompat.kit.Operations;
 import clcompat.kit.Session;
 import java.io.IOException;
 import java.util.List;
+import java.util.function.Consumer;
 import org.json.JSONObject;
 import org.lwjgl.Version;
 import org.lwjgl.system.MemoryStack;
@@ -27,7 +29,13 @@ public final class Main extends Adapter<Request> {
     }
 
     public static void main(String[] arguments) throws IOException, InterruptedException {
-        new Main().serve("lwjgl", Version.getVersion().split("[+ -]")[0], LACKS);
+        start(operations -> { });
+    }
+
+    static void start(Consumer<Operations<Request>> addMore) throws IOException, InterruptedException {
+        var adapter = new Main();
+        addMore.accept(adapter.operations);
+        adapter.serve("lwjgl", Version.getVersion().split("[+ -]")[0], LACKS);
     }
 
     @Override
