@@ -30,7 +30,8 @@ public final class Findings {
         check("capabilities_error", TELLS, "java.lang.RuntimeException: OpenCL error [-6]", Findings::failedQuery),
         check("too_new", NO_NEWER_CALL, NEWER_CALL, Findings::retainDevice),
         wayRound("capabilities_call", "OpenCL 1.1 stand-in, " + NO_NEWER_CALL, Findings::versionAsText),
-        wayRound("capabilities_error", "-6", Findings::failedListing)));
+        wayRound("capabilities_error", "-6", Findings::failedListing),
+        wayRound("too_new", NO_NEWER_CALL, Findings::retainIfCounted)));
 
     private Findings() { }
 
@@ -97,11 +98,22 @@ public final class Findings {
         return String.valueOf(CL10.clGetDeviceIDs(platform(), CL10.CL_DEVICE_TYPE_ALL, null, MemoryStack.stackInts(0)));
     }
 
-    private static String retainDevice() {
+    private static long device() {
         var found = MemoryStack.stackPointers(0);
         CL10.clGetDeviceIDs(platform(), CL10.CL_DEVICE_TYPE_ALL, found, (IntBuffer) null);
+        return found.get(0);
+    }
+
+    private static String retainIfCounted() {
+        var text = MemoryStack.stackCalloc(64);
+        CL10.clGetDeviceInfo(device(), CL10.CL_DEVICE_VERSION, text, null);
+        var version = MemoryUtil.memASCII(MemoryUtil.memAddress(text));
+        return version.matches("OpenCL 1\\.[01] .*") ? calls() : retainDevice();
+    }
+
+    private static String retainDevice() {
         try {
-            CL12.clRetainDevice(found.get(0));
+            CL12.clRetainDevice(device());
         } catch (RuntimeException refusal) {
             System.out.println(refusal);
         }
