@@ -7,6 +7,7 @@ import argparse
 import sys
 from collections import defaultdict
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 import msgspec
@@ -40,6 +41,7 @@ class Recorder:
     def __init__(self, run: Run, records: list[FindingRecord]) -> None:
         self.problems: list[str] = []
         self._seen: dict[str, Seen] = defaultdict(Seen)
+        self._gpus = {device.id for device in run.devices if device.type == "GPU"}
         self._evidence = Evidence(run, Globs(run), by_version=True)
         echoes, controls = assign_blame(run), Controls(run)
         scopes, absent = Scopes(run), {record.id: record.absent for record in records}
@@ -64,7 +66,8 @@ class Recorder:
             self.problems.append(f"No result shows {record.id}")
             return record
         shown = list({result.key: result for result, _ in seen.shown}.values())
-        keys, tests = {result.key for result in shown}, {result.test for result in shown}
+        sightings = self._sightings(record)
+        keys, tests = {result.key for result in shown}, {test for test, _ in sightings}
         silent = [] if record.varies else [one for one in seen.expected if one.key not in keys and one.test in tests]
         clean = self._clean_releases(record, shown, silent)
         absent = [one for one in silent if self._sides(record, one)[0] not in clean] + seen.ceded
@@ -73,9 +76,19 @@ class Recorder:
             adapters=self._evidence.adapters(shown),
             drivers=self._evidence.drivers(shown),
             fixed_in=sorted({_name(label): label for label in sorted(clean, key=_version, reverse=True)}.values()),
-            shows=self._evidence.sightings((result.test, _loosened(record, one)) for result, one in seen.shown),
+            shows=self._evidence.sightings(sightings),
             absent=self._evidence.absences(shown, absent),
         )
+
+    def _sightings(self, record: FindingRecord) -> list[tuple[str, Symptom]]:
+        """What a real GPU shares with the simulated one is known by that. Its own test would excuse a CPU too."""
+        seen = [(result, _loosened(record, one)) for result, one in self._seen[record.id].shown]
+        every = [(result.test, one) for result, one in seen]
+        return [
+            (result.test, one)
+            for result, one in seen
+            if result.device not in self._gpus or (f"{result.test}/gpu", one) not in every
+        ]
 
     def _clean_releases(self, record: FindingRecord, shown: list[Result], silent: list[Result]) -> set[str]:
         """Releases after the last that shows it, which do not where all else is the same."""
@@ -156,16 +169,25 @@ def _inline(fields: dict[str, Any]) -> tomlkit.items.InlineTable:
     return table
 
 
+def outdated() -> tuple[dict[Path, str], list[str]]:
+    """The new text of each file that would change, and the problems."""
+    records = {path: read_findings(path) for path in findings.files()}
+    recorder = Recorder(published.run(), [record for listed in records.values() for record in listed])
+    texts = {path: as_toml(list(map(recorder.narrowed, listed))) for path, listed in records.items()}
+    return {path: text for path, text in texts.items() if text != path.read_text()}, recorder.problems
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--check", action="store_true", help="write nothing, and fail if a file is out of date")
     check = parser.parse_args().check
-    recorder = Recorder(published.run(), findings.load())
-    texts = {path: as_toml(list(map(recorder.narrowed, read_findings(path)))) for path in findings.files()}
-    changed = [path for path, text in texts.items() if text != path.read_text()]
-    problems = recorder.problems + [f"{path} is out of date; run ci/record_findings.py" for path in changed if check]
-    for path in [] if problems else changed:
-        path.write_text(texts[path])
+    changed, problems = outdated()
+    # Only once a record has gained a test does it learn where that test passes.
+    while changed and not problems and not check:
+        for path, text in changed.items():
+            path.write_text(text)
+        changed, problems = outdated()
+    problems += [f"{path} is out of date; run ci/record_findings.py" for path in changed if check]
     sys.stdout.writelines(f"{problem}\n" for problem in problems)
     return int(bool(problems))
 

@@ -37,7 +37,7 @@ def figures() -> Iterator[str]:
     yield (
         f"- {len({test.id.partition('/')[0] for test in shared}):,} cases sweep into {len(shared):,} tests, and the "
         f"wrappers' own checks add {len(run.tests) - len(shared):,}. They are [published](docs/matrix.md) for "
-        f"{len(list(by_wrapper()))} wrappers on {len(run.devices)} drivers."
+        f"{len(list(by_wrapper()))} wrappers on {len({one.driver_label for one in run.devices})} drivers."
     )
     yield (
         f"- They show [{len(judged().findings)} findings](docs/findings.md): {len(of_wrappers)} in the wrappers, "

@@ -185,11 +185,11 @@ def test_one_refusal_of_a_driver_is_the_drivers_through_every_wrapper(known):
 
 @pytest.mark.parametrize(("kind", "status"), [("CPU", 1), ("GPU", 0)])
 def test_a_fault_on_the_simulated_gpu_is_known_on_a_real_one(published, known, kind, status):
-    simulated = known["boost-compute/scan-swaps-operands"].results[0]
+    simulated = next(one for one in known["boost-compute/scan-swaps-operands"].results if one.test.endswith("/gpu"))
     plain = simulated.test.removesuffix("/gpu")
-    run = part_of(published, SHIPPED, {"boost-compute"}, {simulated.device}, {plain, simulated.test})
+    run = part_of(published, SHIPPED, {"boost-compute"}, {simulated.device}, {plain})
     run.devices = [replace(device, type=kind) for device in run.devices]
-    run.results = [replace(simulated), replace(simulated, test=plain, simulated=False)]
+    run.results = [replace(simulated, test=plain, simulated=False)]
 
     assert judge(run).status == status
 

@@ -89,6 +89,21 @@ CHECK(OldMarkerAndBarrierFollowEarlierWork) {
   queue().finish();
 }
 
+// Unposed, since a profile supplies this call in the driver's place.
+CHECK(OldWaitHoldsLaterCommands) {
+  cl::UserEvent gate(context());
+  const auto buffer = buffer_of({7, 0});
+  cl::Event copy;
+
+  queue().enqueueWaitForEvents({gate});
+
+  queue().enqueueCopyBuffer(buffer, buffer, 0, word, word, nullptr, &copy);
+  expect_that("the copy behind the gate", status_of(copy) > CL_RUNNING, "waiting");
+  gate.setStatus(CL_COMPLETE);
+  expect_elements("the buffer", contents(buffer), {7, 7});
+  expect_sent("clEnqueueWaitForEvents", "num_events", 1);
+}
+
 // Several drivers end the process in this call, so the layer answers in their place.
 CHECK(RefusedOldWaitGivesItsCode) {
   const Ordering order;

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from clcompat_reports.gate.scopes import Scopes
+from clcompat_reports.gate.scopes import Scopes, Tests
 from clcompat_reports.results.across import unforeseen_devices
 from clcompat_reports.results.blame import Controls
 from clcompat_reports.results.model import GENERATED, Result, Run, case_of
@@ -99,8 +99,10 @@ class Recogniser:
         self._controls = Controls(run)
         self._sightings: dict[str, list[tuple[FindingRecord, Sighting]]] = defaultdict(list)
         self._every_sighting = [(record, sighting) for record in records for sighting in record.shows]
+        # A narrowed run may lack the twin of an own check, by which a real GPU's fault is known.
+        twins = Tests(f"{test.id}/gpu" for test in run.tests if test.only and not test.profile)
         for record, sighting in self._every_sighting:
-            for test in scopes.tests(sighting.tests):
+            for test in scopes.tests(sighting.tests) | twins.matching(sighting.tests):
                 self._sightings[test].append((record, sighting))
 
     def matches(self, result: Result, symptom: Symptom | None) -> Iterator[Match]:
