@@ -1,8 +1,8 @@
 """The features, and the tests that are tied to each. To the reports both are only names."""
 
+import fnmatch
 import re
-from collections.abc import Iterable
-from fnmatch import translate
+from collections.abc import Collection, Iterable
 from pathlib import Path
 from typing import Literal
 
@@ -90,9 +90,8 @@ class Ids:
         """A glob without a slash names cases, and takes all the points of their sweeps."""
         found: set[str] = set()
         for glob in globs:
-            fits_case, fits = (re.compile(translate(pattern)).match for pattern in (case_of(glob), glob))
-            for case in filter(fits_case, self._by_case):
-                found.update(self._by_case[case] if "/" not in glob else filter(fits, self._by_case[case]))
+            tests = [test for case in _fitting(case_of(glob), self._by_case) for test in self._by_case[case]]
+            found.update(_fitting(glob, tests) if "/" in glob else tests)
         return found
 
     def of_operations(self, operations: Iterable[str]) -> set[str]:
@@ -111,3 +110,12 @@ def read_catalogue(shared: Path, own_files: Iterable[Path]) -> Catalogue:
             raise UserError(f"{path}: {unknown_name('feature', unknown[0], ids)}")
         catalogue.own.append(own)
     return catalogue
+
+
+def _fitting(glob: str, names: Collection[str]) -> list[str]:
+    # Compiling a glob is dear, and most have no wildcard, or nothing that starts as they do.
+    start = re.split(r"[*?\[]", glob)[0]
+    if start == glob:
+        return [glob] if glob in names else []
+    near = [name for name in names if name.startswith(start)]
+    return fnmatch.filter(near, glob) if near else []
