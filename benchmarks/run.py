@@ -17,12 +17,17 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
+from clcompat_reports.results.model import Result
+from clcompat_reports.results.results_file import read_run
+
 ROOT = Path(__file__).resolve().parents[1]
 LAUNCHER = ROOT / "clcompat"
 POCL = "/etc/OpenCL/vendors/pocl.icd"
 PIGLIT = ["piglit", "run", "cl", "-1", "-t", "^api@", "-t", "^custom@", "--overwrite"]
 # The tests of this release are a fixed amount of work, however many are added later.
 RELEASE = "8f0c144"
+# Their builds are their subject, so they can share none.
+BUILDING_SUITES = ("build_options", "programs")
 
 
 class Bench:
@@ -42,10 +47,15 @@ class Bench:
     def clcompat(self, *options: str, **variables: str) -> float:
         return self.seconds([LAUNCHER, "run", "--out", "out", *options], **variables)
 
+    def results(self) -> list[Result]:
+        """Those of the last run."""
+        return read_run(self.folder / "out").results
+
     def checks(self) -> int:
-        """How many tests of the last run were not skipped."""
-        results = json.loads((self.folder / "out" / "results.json").read_bytes())["results"]
-        return sum(result["outcome"] != "skip" for result in results)
+        return sum(result.outcome != "skip" for result in self.results())
+
+    def seconds_in(self, suites: Sequence[str]) -> float:
+        return sum(result.seconds for result in self.results() if result.suite in suites)
 
     def medians(self, *measures: Callable[[], float]) -> list[float]:
         """Takes the measures in turn, so that a change in the machine's load hits all alike."""
@@ -69,19 +79,24 @@ def cold(bench: Bench) -> None:
 
 
 def piglit(bench: Bench) -> None:
+    control = partial(bench.clcompat, "--wrapper=c", *released_tests())
     measures = (
         partial(bench.seconds, [*PIGLIT, "piglit"]),
-        partial(bench.clcompat, "--wrapper=c", "--jobs=1", *released_tests()),
+        partial(control, "--jobs=2"),
+        partial(control, "--jobs=1"),
+        partial(bench.seconds_in, BUILDING_SUITES),
     )
     for warm_up in measures:
         warm_up()
-    theirs, ours = bench.medians(*measures)
+    theirs, on_two, ours, building = bench.medians(*measures)
     totals = json.loads(bz2.decompress((bench.folder / "piglit" / "results.json.bz2").read_bytes()))["totals"]
     their_checks, our_checks = sum(totals["root"].values()), bench.checks()
     print(f"piglit, warm, one job: {theirs:.1f} s, {their_checks} checks")
     print(f"the control on the tests of {RELEASE}, warm, one job: {ours:.1f} s, {our_checks} checks")
     ratio = ours / theirs
     print(f"  {ratio:.2f} times piglit's time, at {our_checks / their_checks / ratio:.1f} times its checks a second")
+    print(f"  of that, {' and '.join(BUILDING_SUITES)}: {building:.1f} s, {building / theirs:.2f} times piglit's time")
+    print(f"  with two jobs: {on_two:.1f} s, {on_two / theirs:.2f} times piglit's time with one")
 
 
 def quick(bench: Bench) -> None:
