@@ -11,8 +11,3 @@ target_link_options(clcompat-layer PRIVATE
   "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map" "LINKER:--no-undefined" "LINKER:-z,nodelete")
 set_target_properties(clcompat-layer PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0
   LINK_DEPENDS "${CMAKE_CURRENT_SOURCE_DIR}/exports.map")
-
-add_library(clcompat-remote STATIC remote.cpp)
-target_link_libraries(clcompat-remote PUBLIC clcompat-base)
-# The suites parse every observed call.
-target_compile_options(clcompat-remote PRIVATE -O1)

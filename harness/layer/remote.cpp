@@ -17,7 +17,6 @@
 #include "opencl/statuses.hpp"
 
 namespace clcompat::layer {
-namespace {
 
 namespace fs = std::filesystem;
 using nlohmann::json;
@@ -90,6 +89,8 @@ class Stream {
   std::uint64_t returned_ = 0;
   std::uint64_t begun_when_asked_ = 0;
 };
+
+namespace {
 
 std::string show(record::Kind kind, const json& value) {
   using enum record::Kind;
