@@ -27,19 +27,24 @@ class Tests:
         found: set[str] = set()
         for glob in globs:
             if glob not in self._found:
-                self._found[glob] = self._search(glob.strip().lower())
+                self._found[glob] = self._search(glob)
             found.update(self._found[glob])
         return found
 
     def _search(self, glob: str) -> list[str]:
         # A large baseline has thousands of globs, so only the ids that share a glob's literal start are tried.
-        start = re.split(r"[*?\[]", glob)[0]
-        first, end = (bisect_left(self._tests, (bound, "")) for bound in (start, start + chr(sys.maxunicode)))
-        if first == end:
-            return []
-        matches = glob.__eq__ if start == glob else _matcher(glob)
-        literal = max(re.split(r"[*?]", glob.partition("[")[0]), key=len)
-        return [test for lower, test in self._tests[first:end] if literal in lower and matches(lower)]
+        glob, start, literal = _parts(glob)
+        first = bisect_left(self._tests, (start, ""))
+        end = bisect_left(self._tests, (start + chr(sys.maxunicode), ""), first)
+        near = [(lower, test) for lower, test in self._tests[first:end] if literal in lower]
+        return [test for lower, test in near if (lower == glob if start == glob else _matcher(glob)(lower))]
+
+
+@cache
+def _parts(glob: str) -> tuple[str, str, str]:
+    """The glob as it is compared, its literal start, and the longest text that every match holds."""
+    glob = glob.strip().lower()
+    return glob, re.split(r"[*?\[]", glob)[0], max(re.split(r"[*?]", glob.partition("[")[0]), key=len)
 
 
 @cache
