@@ -39,6 +39,7 @@ class Seen:
 
 class Recorder:
     def __init__(self, run: Run, records: list[FindingRecord]) -> None:
+        run = replace(run, results=list(map(replace, run.results)))  # Their blame is assigned anew, without records.
         self.problems: list[str] = []
         self._seen: dict[str, Seen] = defaultdict(Seen)
         self._gpus = {device.id for device in run.devices if device.type == "GPU"}

@@ -30,15 +30,17 @@ folders_with(areas "tests/*/test_*.py")
 foreach(area IN LISTS areas)
   add_python_test(tests.${area} tests -m pytest -q -p no:cacheprovider tests/${area})
 endforeach()
-# The longest start first, so that no core waits for one of them at the end.
-set_tests_properties(tests.repro tests.confirm PROPERTIES COST 100)
-set_tests_properties(tests.acceptance tests.check tests.cli tests.gate tests.install PROPERTIES COST 50)
 
 foreach(linter actionlint clang-format clang-tidy eslint java mypy ruff rust shellcheck)
   add_python_test(lint.${linter} lint ci/lint.py --build "${PROJECT_BINARY_DIR}" ${linter})
 endforeach()
 # Debian has no actionlint, so it alone may be absent.
 set_tests_properties(lint.actionlint PROPERTIES SKIP_RETURN_CODE 127)
+
+# The longest start first, so that no core waits for one of them at the end.
+set_tests_properties(tests.cli tests.confirm tests.repro PROPERTIES COST 100)
+set_tests_properties(tests.acceptance tests.check tests.install tests.reports PROPERTIES COST 50)
+set_tests_properties(lint.clang-tidy tests.explore tests.published tests.seeded PROPERTIES COST 25)
 
 # ctest -L sub_buffers runs that suite through every wrapper, and ctest -L '^c$' every suite through the control.
 folders_with(wrappers "adapters/*/adapter.toml")

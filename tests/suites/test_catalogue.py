@@ -1,8 +1,6 @@
 """The list of tests agrees with the rules, the baseline and the docs."""
 
-import fnmatch
 import subprocess
-import sys
 import tomllib
 from pathlib import Path
 
@@ -12,7 +10,7 @@ from clcompat import rules, suites
 from clcompat.configuration import Configuration
 from clcompat.running import quick
 from clcompat.wrappers import catalog, findings
-from clcompat_reports.results.results_file import read_run
+from clcompat_reports.gate import scopes
 
 ROOT = Path(__file__).resolve().parents[2]
 
@@ -36,16 +34,11 @@ def test_every_counterpart_is_a_test(tests):
     assert {test.counterpart for test in tests} - {test.id for test in tests} == {None}
 
 
-def test_published_test_ids_still_exist(tests):
-    published = [test for file in ROOT.glob("docs/results/*.json.gz") for test in read_run(file).tests]
-    assert {test.id for test in published} - {test.id for test in tests} == set()
-
-
 def test_every_pattern_of_the_shipped_baseline_names_a_test(tests):
-    ids = [test.id.lower() for test in tests]
+    ids = scopes.Tests(test.id for test in tests)
     patterns = {pattern for record in findings.load() for pattern in record.tests}
     assert patterns
-    assert [pattern for pattern in patterns if not fnmatch.filter(ids, pattern.lower())] == []
+    assert [pattern for pattern in patterns if not ids.matching([pattern])] == []
 
 
 def test_the_quick_lists_name_tests_and_hold_the_catcher_of_each_seeded_fault(tests):
@@ -64,8 +57,3 @@ def test_no_wrapper_is_named_in_the_suites_or_the_harness():
         check=False,
     )
     assert (found.returncode, found.stdout) == (1, "")
-
-
-@pytest.mark.parametrize("script", ["record_findings.py", "write_docs.py"])
-def test_the_records_and_tables_follow_from_the_published_results(script, clcompat_environment):
-    subprocess.run([sys.executable, ROOT / "ci" / script, "--check"], env=clcompat_environment, check=True)

@@ -4,6 +4,7 @@ from collections import defaultdict
 
 import pytest
 from msgspec.structs import replace
+from published import judged
 
 from clcompat.wrappers import findings
 from clcompat_reports.gate.baseline_file import Baseline
@@ -50,11 +51,18 @@ def own_baseline(path, run):
 
 
 @pytest.fixture(scope="module")
-def known(published):
-    return {finding.id: finding for finding in judge(part_of(published, SHIPPED)).findings}
+def published():
+    """Tests copy what they change."""
+    return judged().run
+
+
+@pytest.fixture(scope="module")
+def known():
+    return {finding.id: finding for finding in judged().findings}
 
 
 def test_every_failure_is_a_finding_on_record_and_every_record_shows(published, known):
+    assert (judged().status, published.complete) == (0, True)
     assert known.keys() == RECORDS.keys()
     assert {(finding.verdict, finding.other_version) for finding in known.values()} == {("known", False)}
 

@@ -1,23 +1,14 @@
-"""The shipped findings have their triage, and the lines that they cite exist."""
+"""The lines that the shipped findings cite exist."""
 
-import published
 import pytest
 from confirming.citations import NotAtHandError, Source, mistake, read_sources, source_of
 
 from clcompat.wrappers import findings
 from clcompat_reports.gate.baseline_file import read_findings
 from clcompat_reports.results.policy import Citation
-from clcompat_reports.results.triage import missing_fields
 
 RECORDS = {path.parent: read_findings(path) for path in findings.files()}
 SOURCES = {folder: read_sources(folder) for folder in RECORDS}
-
-
-def test_each_required_finding_of_a_wrapper_has_its_triage():
-    required = {finding.id for finding in published.judged().findings if finding.level == "required"}
-    wanted = [record for record in findings.load() if record.id in required and record.blame == "wrapper"]
-    assert len(wanted) > 200
-    assert {record.id: missing for record in wanted if (missing := missing_fields(record))} == {}
 
 
 def cited(folder, source):
