@@ -15,6 +15,7 @@ def chromium():
     options.binary_location = program
     options.set_capability("goog:loggingPrefs", {"browser": "SEVERE"})
     flags = ["--headless", "--disable-gpu", "--disable-background-networking", "--disable-dev-shm-usage"]
+    flags.append("--disable-ipc-flooding-protection")  # It would drop the addresses that a test opens in a hurry.
     for flag in flags + ["--no-sandbox"] * (os.geteuid() == 0):
         options.add_argument(flag)
     with webdriver.Chrome(options=options, service=webdriver.ChromeService(chromedriver)) as driver:

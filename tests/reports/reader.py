@@ -4,6 +4,12 @@ from selenium import webdriver
 from selenium.webdriver.support.select import Select
 from selenium.webdriver.support.wait import WebDriverWait
 
+# The page draws a new address in an event of its own, which comes before `hashchange`.
+OPEN = """const [fragment, done] = arguments;
+if (new URL(`#${fragment}`, location).hash === location.hash) return done();
+addEventListener("hashchange", () => done(), { once: true });
+location.hash = fragment;"""
+
 
 class Reader:
     def __init__(self, browser, file):
@@ -17,7 +23,7 @@ class Reader:
         """As from the address bar. It is quicker than loading, if the page is there already."""
         if self.browser.current_url.partition("#")[0] != self._address:
             return self.load(fragment)
-        return self.run("location.hash = arguments[0]", fragment)
+        return self.browser.execute_async_script(OPEN, fragment)
 
     def run(self, script, *arguments):
         return self.browser.execute_script(script, *arguments)
