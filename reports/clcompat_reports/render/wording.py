@@ -150,7 +150,7 @@ def advice(finding: Finding, judgement: Judgement) -> str:
         return f"It gates only with `--gate-{'recommended' if by_level else 'drivers'}`."
     mend = "Report it to the driver's makers" if finding.blame == "driver" else "Fix it"
     return {
-        "error": "No baseline excuses this. Unless the test is your own, it is a fault of clcompat or its adapter.",
+        "error": "This is a fault of clcompat, its adapter or a test of your own, and no baseline excuses it.",
         "regression": f"It is recorded as fixed in {one_line(finding.fixed_in)}. {mend}, or accept it with {update}.",
         "new": f"{mend}, or accept it with {update}.",
         "worse": f"The baseline expects {expected}, but got {got}. {mend}, or accept it with {update}.",
