@@ -37,7 +37,8 @@ class Bench:
         self.wrapper = wrapper
 
     def seconds(self, command: Sequence[str | Path], **variables: str) -> float:
-        environment = os.environ | {"OCL_ICD_VENDORS": POCL, "XDG_CACHE_HOME": str(self.folder / "cache")} | variables
+        caches = dict.fromkeys(("XDG_CACHE_HOME", "CLCOMPAT_CACHE"), str(self.folder / "cache"))
+        environment = os.environ | {"OCL_ICD_VENDORS": POCL} | caches | variables
         start = time.perf_counter()
         done = subprocess.run(command, cwd=self.folder, env=environment, capture_output=True, text=True, check=False)
         if done.returncode != 0:
@@ -74,7 +75,8 @@ def released_tests() -> list[str]:
 
 
 def cold(bench: Bench) -> None:
-    taken = bench.clcompat("--jobs=2", CLCOMPAT_CACHE=str(bench.folder / "empty"), CCACHE_DISABLE="1")
+    """The first measurement, so the caches are empty."""
+    taken = bench.clcompat("--jobs=2", CCACHE_DISABLE="1")
     print(f"default run, cold, two jobs: {taken:.1f} s with the adapters' builds, {bench.checks()} checks")
 
 
@@ -100,12 +102,11 @@ def piglit(bench: Bench) -> None:
 
 
 def quick(bench: Bench) -> None:
-    run = partial(bench.clcompat, f"--wrapper={bench.wrapper}", "--jobs=2")
-    run()
-    full, part = bench.medians(run, partial(run, "--quick"))
-    print(
-        f"c and {bench.wrapper}, warm, two jobs: {full:.1f} s in full, {part:.1f} s with --quick, or {part / full:.0%}"
-    )
+    for title, options in (("default run", []), (f"c and {bench.wrapper}", [f"--wrapper={bench.wrapper}"])):
+        run = partial(bench.clcompat, *options, "--jobs=2")
+        run()
+        full, part = bench.medians(run, partial(run, "--quick"))
+        print(f"{title}, warm, two jobs: {full:.1f} s in full, {part:.1f} s with --quick, or {part / full:.0%}")
 
 
 def jobs(bench: Bench) -> None:
