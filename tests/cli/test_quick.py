@@ -34,6 +34,12 @@ def test_each_wrapper_runs_its_list_and_the_control_their_counterparts(quick_run
     assert all("partial selection" in text for text in [done.stdout, *reports])
 
 
+def test_a_cases_name_stands_for_all_its_points(quick_run, tmp_path):
+    (tmp_path / "other" / FILE_NAME).write_text("Alpha.Forms\n")
+
+    assert outcomes(quick_run().run, "other").keys() == {"Alpha.Forms/default", "Alpha.Forms/slice"}
+
+
 def test_a_failure_gates_and_a_lost_result_is_missed(clcompat, quick_run, tmp_path):
     assert quick_run(acts={"other Beta.Case02": "fail"}).returncode == 1
 

@@ -11,6 +11,7 @@ from clcompat.configuration import Configuration
 from clcompat.running import quick
 from clcompat.wrappers import catalog, findings
 from clcompat_reports.gate import scopes
+from clcompat_reports.results.model import case_of
 
 ROOT = Path(__file__).resolve().parents[2]
 
@@ -43,9 +44,20 @@ def test_every_pattern_of_the_shipped_baseline_names_a_test(tests):
 
 def test_the_quick_lists_name_tests_and_hold_the_catcher_of_each_seeded_fault(tests):
     catchers = tomllib.loads((ROOT / "tests" / "seeded" / "caught_by.toml").read_text())["faults"].values()
+    names = {name for test in tests for name in (test.id, case_of(test.id))}
 
     for wrapper in catalog.load(Configuration()).values():
-        assert set(catchers) <= quick.listed_for(wrapper) <= {test.id for test in tests}, "run ci/choose_quick.py"
+        assert set(catchers) <= quick.listed_for(wrapper) <= names, "run ci/choose_quick.py"
+
+
+def test_the_quick_run_of_a_slow_wrapper_has_the_cheap_sweeps_whole(tests):
+    wrappers = catalog.load(Configuration())
+    sweep = {test.id for test in tests if case_of(test.id) == "Events.CommandPassesOnItsWaitList"}
+
+    wanted = quick.narrowed(tests, [wrappers["pyopencl"], wrappers["boost-compute"]], wrappers.values())
+
+    assert len(sweep) > 10
+    assert [sweep - ids for ids in wanted.values()] == [set(), set()]
 
 
 def test_no_wrapper_is_named_in_the_suites_or_the_harness():
