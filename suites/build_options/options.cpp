@@ -169,6 +169,20 @@ CASE(BuildOptions, QuotesAndBackslashesReachTheDriver, rule("wrapper.unchanged")
                  "The driver got " + sent);
 }
 
+CASE(BuildOptions, LettersOutsideAsciiReachTheDriver, rule("wrapper.unchanged"),
+     each_form("build_program", {"default", "list", "uncached"})) {
+  const std::string options = "-I /caf\u00E9/\u6838";
+  // A source of its own keeps a wrapper's cache cold.
+  const auto program = context().program("// letters by " + form_of("build_program") + "\n" + source("value"));
+
+  // Whether a driver takes such a name is its own affair.
+  const auto seen = observe([&] { TRY(program.build({options})); });
+
+  const auto sent = seen.sent_to("clBuildProgram").value("options", "");
+  expect_of_call(sent.find(options) != std::string::npos, "clBuildProgram", "the options that were given",
+                 sent.find("/caf") == std::string::npos ? "none of them" : "other letters", "The driver got " + sent);
+}
+
 CASE(BuildOptions, LongListOfOptionsArrivesWhole, rule("wrapper.unchanged"),
      each_form("build_program", {"default", "list", "uncached"})) {
   BuildOptions options;

@@ -24,13 +24,18 @@ public final class Findings {
     private static final String NO_NEWER_CALL = "no newer call";
     private static final String NEWER_CALL = "a call of OpenCL 1.2";
     private static final String TELLS = "a class of its own, or the name of the call";
+    private static final String OPTIONS = "-I /caf\u00E9";
+    private static final String IN_UTF8 = "the options in UTF-8";
+    private static final String OTHER_BYTES = "other bytes";
 
     private static final Map<String, Check> CHECKS = new TreeMap<>(Map.ofEntries(
         check("capabilities_call", NO_NEWER_CALL, NEWER_CALL, Findings::capabilities),
         check("capabilities_error", TELLS, "java.lang.RuntimeException: OpenCL error [-6]", Findings::failedQuery),
+        check("options_as_ascii", IN_UTF8, OTHER_BYTES, Findings::buildWithText),
         check("too_new", NO_NEWER_CALL, NEWER_CALL, Findings::retainDevice),
         wayRound("capabilities_call", "OpenCL 1.1 stand-in, " + NO_NEWER_CALL, Findings::versionAsText),
         wayRound("capabilities_error", "-6", Findings::failedListing),
+        wayRound("options_as_ascii", IN_UTF8, Findings::buildWithBytes),
         wayRound("too_new", NO_NEWER_CALL, Findings::retainIfCounted)));
 
     private Findings() { }
@@ -39,6 +44,9 @@ public final class Findings {
 
     /** From now on clGetDeviceIDs fails with CL_OUT_OF_HOST_MEMORY. */
     private static native void failListing();
+
+    /** Whether the last clBuildProgram got OPTIONS in UTF-8. */
+    private static native int optionsAreUtf8();
 
     private static Map.Entry<String, Check> check(String name, String right, String wrong, Supplier<String> steps) {
         return Map.entry(name, new Check(right, wrong, steps));
@@ -96,6 +104,16 @@ public final class Findings {
     private static String failedListing() {
         failListing();
         return String.valueOf(CL10.clGetDeviceIDs(platform(), CL10.CL_DEVICE_TYPE_ALL, null, MemoryStack.stackInts(0)));
+    }
+
+    private static String buildWithText() {
+        CL10.clBuildProgram(1, null, OPTIONS, null, 0);
+        return optionsAreUtf8() == 0 ? OTHER_BYTES : IN_UTF8;
+    }
+
+    private static String buildWithBytes() {
+        CL10.clBuildProgram(1, null, MemoryStack.stackUTF8(OPTIONS), null, 0);
+        return optionsAreUtf8() == 0 ? OTHER_BYTES : IN_UTF8;
     }
 
     private static long device() {

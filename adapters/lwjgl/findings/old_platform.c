@@ -8,10 +8,13 @@
 static int platform, device;
 static int newer_calls;
 static cl_int listing_status;
+static int options_are_utf8;
 
 int Java_Findings_newerCalls(void) { return newer_calls; }
 
 void Java_Findings_failListing(void) { listing_status = CL_OUT_OF_HOST_MEMORY; }
+
+int Java_Findings_optionsAreUtf8(void) { return options_are_utf8; }
 
 static cl_int answer(int is_version, size_t room, void* target, size_t* size) {
   const char* text = is_version ? "OpenCL 1.1 stand-in" : "";
@@ -41,6 +44,12 @@ cl_int clGetPlatformInfo(cl_platform_id platform, cl_platform_info param_name, s
 cl_int clGetDeviceInfo(cl_device_id device, cl_device_info param_name, size_t param_value_size, void* param_value,
                        size_t* param_value_size_ret) {
   return answer(param_name == CL_DEVICE_VERSION, param_value_size, param_value, param_value_size_ret);
+}
+
+cl_int clBuildProgram(cl_program program, cl_uint num_devices, const cl_device_id* device_list, const char* options,
+                      void(CL_CALLBACK* pfn_notify)(cl_program, void*), void* user_data) {
+  options_are_utf8 = strcmp(options, "-I /caf\xC3\xA9") == 0;
+  return CL_SUCCESS;
 }
 
 void* clGetExtensionFunctionAddress(const char* func_name) { return NULL; }
