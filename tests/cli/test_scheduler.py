@@ -5,6 +5,7 @@ import os
 import signal
 import subprocess
 import threading
+from collections import deque
 from types import SimpleNamespace
 from unittest.mock import Mock, call
 
@@ -114,3 +115,10 @@ def test_a_late_greeting_does_not_revive_a_cell_that_was_given_up(monkeypatch):
 
     listener.unavailable.assert_called_once_with(cell, "it broke")
     listener.greeted.assert_not_called()
+
+
+def test_a_slow_test_after_many_quick_ones_makes_the_rest_worth_sharing(monkeypatch):
+    monkeypatch.setattr(scheduler.time, "monotonic", lambda: 10.0)
+    batch = scheduler.Batch(cell_of("toy"), deque("abcde"), running="a", done=999, since=0, running_since=8)
+
+    assert batch.seconds_left() == 4 * 2

@@ -100,7 +100,15 @@ def _dealt(tests: list[Test], loads: list[int]) -> dict[str, int]:
 
 
 def running_order(tests: list[Test], seed: int | None) -> list[str]:
-    """Each profile needs an adapter process of its own, so unless shuffled, tests of one profile stay together."""
+    """GoogleTest runs a group's tests together whatever it is told, and the scheduler must know what comes last.
+
+    Each profile needs an adapter process of its own, so unless shuffled, a group's tests of one profile stay together.
+    """
     if seed is None:
-        return [test.id for test in sorted(tests, key=lambda test: test.profile or "")]
-    return random.Random(seed).sample([test.id for test in tests], len(tests))
+        wanted = sorted(tests, key=lambda test: test.profile or "")
+    else:
+        wanted = random.Random(seed).sample(tests, len(tests))
+    groups = defaultdict(list)
+    for test in wanted:
+        groups[test.id.partition(".")[0]].append(test.id)
+    return [name for names in groups.values() for name in names]

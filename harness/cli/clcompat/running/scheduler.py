@@ -52,10 +52,13 @@ class Batch:
     running: str | None = None
     done: int = 0
     since: float = field(default_factory=time.monotonic)
+    running_since: float = 0
 
     def seconds_left(self) -> float:
-        """An estimate, for the tests after the running one."""
-        return (len(self.tests) - 1) * (time.monotonic() - self.since) / (self.done + 1)
+        """An estimate, for the tests after the running one. Slow tests come together, so a slow one sets the pace."""
+        now = time.monotonic()
+        pace = max((now - self.since) / (self.done + 1), now - self.running_since if self.running else 0)
+        return (len(self.tests) - 1) * pace
 
 
 class Scheduler:
@@ -178,7 +181,7 @@ class Scheduler:
             case {"event": "cell"} if batch.cell not in self._given_up:
                 listener.greeted(batch.cell, event)
             case {"event": "started", "test": test}:
-                batch.running = test
+                batch.running, batch.running_since = test, time.monotonic()
             case {"event": "result", "test": test} if test in batch.tests:
                 batch.tests.remove(test)
                 batch.running = None
