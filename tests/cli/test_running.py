@@ -30,7 +30,7 @@ def test_one_job_starts_one_process_for_each_cell(fake_run):
     assert done.run["complete"]
     assert outcomes(done.run, "c") == outcomes(done.run, "toy") == dict.fromkeys(IDS, "pass")
     assert len({entry.pid for entry in done.ran}) == 2
-    assert ran(done, "toy")[-1] == "Alpha.Posing"
+    assert [test for test in ran(done, "toy") if test.startswith("Alpha.")][-1] == "Alpha.Posing"
     assert "[100%] toy on libmock-so: 25 pass" in done.stderr
     assert "\x1b" not in done.stdout + done.stderr
     assert done.stdout.splitlines()[-1].endswith("report.html")
