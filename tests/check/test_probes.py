@@ -9,8 +9,13 @@ CONTEXT = "clCreateContextFromType"
 
 
 @pytest.fixture(scope="module")
-def checked(command, compiled, tmp_path_factory):
-    program, outcome = compiled(Path(__file__).with_name("probing.c")), tmp_path_factory.mktemp("out") / "outcome.json"
+def program(compiled):
+    return compiled(Path(__file__).with_name("probing.c"))
+
+
+@pytest.fixture(scope="module")
+def checked(command, program, tmp_path_factory):
+    outcome = tmp_path_factory.mktemp("out") / "outcome.json"
 
     def check(choice, *flags):
         status = command("check", "--json", outcome, *flags, "--", program, choice).returncode
@@ -22,16 +27,23 @@ def checked(command, compiled, tmp_path_factory):
 @pytest.mark.parametrize(
     ("choice", "flags", "status", "expected"),
     [
-        ("falls_back", ["--fail-on", "references"], 0, [(CONTEXT, False, 2)]),  # PoCL returns a context with its error.
-        ("falls_back", ["--thorough", "--strict"], 0, [(CONTEXT, False, 2)]),
-        ("gives_up", ["--thorough"], 1, [(CONTEXT, True, 1), (CONTEXT, False, 1)]),
-        ("stumbles", ["--thorough"], 1, [(CONTEXT, True, 1), ("clCreateBuffer", True, 1), (CONTEXT, False, 1)]),
+        ("falls_back", ["--strict"], 0, []),  # PoCL returns a context with its error, which is no leak.
+        ("falls_back", ["--thorough", "--fail-on", "references"], 0, [(CONTEXT, False, 2)]),
+        ("gives_up", ["--thorough"], 1, [(CONTEXT, False, 1), (CONTEXT, True, 1)]),
+        ("stumbles", ["--thorough"], 1, [(CONTEXT, False, 1), (CONTEXT, True, 1), ("clCreateBuffer", True, 1)]),
     ],
 )
 def test_each_failed_context_is_either_blamed_or_forgiven(checked, choice, flags, status, expected):
     got, remarks = checked(choice, *flags)
     assert [(remark["function"], remark["serious"], remark["times"]) for remark in remarks] == expected
     assert got == status
+
+
+def test_a_survived_context_fails_a_thorough_and_strict_check_which_says_why(command, program):
+    result = command("check", "--thorough", "--strict", "--", program, "falls_back")
+    assert result.returncode == 1
+    assert f"Problem: {CONTEXT} failed with CL_DEVICE_NOT_FOUND (-1)" in result.said
+    assert result.said.endswith("1 problem. That includes 1 note, because of --strict.")
 
 
 def test_a_half_written_variable_is_told_after_the_size_that_it_may_explain(checked):

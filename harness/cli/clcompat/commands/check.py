@@ -75,8 +75,8 @@ def run(args: argparse.Namespace) -> int:
         )
         if args.inject and not (examination.injected or examination.run.status < 0 or examination.run.stopped):
             examination.limits.append("The injections: no call matched them.")
-        for remark in examination.remarks:
-            remark.serious |= args.strict
+        if args.strict:
+            examination.count_notes_as_problems()
         if args.json:
             write_whole({args.json: outcome.encoded(examination)})
         if not examination.calls:

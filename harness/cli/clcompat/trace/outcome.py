@@ -76,7 +76,7 @@ def encoded(examination: Examination) -> bytes:
         devices=list(examination.queued_on),
         last_test=examination.last_test,
         limits=wording.limits(examination),
-        remarks=[_entry(remark, examination) for remark in examination.remarks + examination.forgiven],
+        remarks=[_entry(remark, examination) for remark in examination.remarks],
         warnings=wording.warnings(examination),
     )
     return msgspec.json.format(msgspec.json.encode(outcome)) + b"\n"

@@ -9,7 +9,7 @@ from clcompat.trace.remarks import MOST_REMARKS, Examination, Remark
 
 class Probe(NamedTuple):
     needed: bool = True  # later calls depend on its result, so it may be why they fail or crash
-    kept: bool = False  # a test may have failed by it, though its suite went on
+    kept: bool = False  # as a note, by --thorough: a test may have failed by it, though its suite went on
 
 
 def probe_in(call: Call) -> Probe | None:
@@ -53,6 +53,6 @@ class FailedProbes:
         key = (remark.title, *remark.site_numbers)
         if earlier := self._kept.get(key):
             earlier.times += 1
-        elif probe.kept and len(self._examination.forgiven) < MOST_REMARKS:
+        elif probe.kept and self._examination.thorough and len(self._examination.remarks) < MOST_REMARKS:
             remark.serious, self._kept[key] = False, remark
-            self._examination.forgiven.append(remark)
+            self._examination.remarks.append(remark)

@@ -61,7 +61,7 @@ class Examination:
     devices: dict[DeviceFacts, None] = field(default_factory=dict)
     queued_on: dict[str, None] = field(default_factory=dict)  # names of devices
     failed_probes: Counter[str] = field(default_factory=Counter)  # by function
-    forgiven: list[Remark] = field(default_factory=list)  # those of them that --json lists
+    counted_notes: int = 0  # problems that are so only by --strict
     injected: bool = False  # some call was
     too_new: bool = False
     wrong_references: bool = False  # an object was leaked, or used after its last release
@@ -73,6 +73,11 @@ class Examination:
     limits: list[str] = field(default_factory=list)  # what could not be examined
     last_test: str = ""
     whole: Slice | None = None  # the replay of a run with no remark to cut it down to
+
+    def count_notes_as_problems(self) -> None:
+        self.counted_notes = len(self.remarks) - len(self.problems)
+        for remark in self.remarks:
+            remark.serious = True
 
     @property
     def undecided(self) -> bool:

@@ -34,7 +34,9 @@ def limits(examination: Examination) -> list[str]:
 def conclusion(examination: Examination) -> str:
     if problems := len(examination.problems) + examination.uncounted:
         unlisted = problems - sum(remark.serious for remark in examination.shown)
-        return count(problems, "problem") + (f", of which {unlisted:,} are not listed." if unlisted else ".")
+        text = count(problems, "problem") + (f", of which {unlisted:,} are not listed." if unlisted else ".")
+        notes = examination.counted_notes
+        return text + (f" That includes {count(notes, 'note')}, because of --strict." if notes else "")
     if examination.undecided:
         return "Too much was not checked to say whether there is a problem."
     if not examination.run.went_well:
