@@ -1,4 +1,6 @@
 // The adapter for opencl.hpp, the Khronos C++ bindings.
+#include <cstdlib>
+
 #include "protocol/header_check.hpp"
 #include "wrapper.hpp"
 
@@ -32,8 +34,8 @@ void compile_header(const Request& request) {
   } else if (request.number("target") < 200) {
     throw Unsupported{"a target below the default minimum, 200, needs a minimum too"};
   }
-  // The header counts on C headers of its own age, which define this for every target. The system's may be older.
-  macros.emplace_back("CL_MAKE_VERSION(major,minor,patch)=((major)<<22|(minor)<<12|(patch))");
+  const char* setting = std::getenv("C_HEADER_MACRO");
+  if (setting != nullptr && *setting != '\0') macros.emplace_back(setting);
   check_header("CL/opencl.hpp", macros);
 }
 

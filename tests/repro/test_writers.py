@@ -17,7 +17,7 @@ from clcompat.steps.replay import Setting, replay
 from clcompat.steps.slicing import Slicer
 from clcompat.steps.step import Step
 from clcompat.steps.transcript import read_transcript
-from clcompat.wrappers import findings
+from clcompat.wrappers import catalog, findings
 from clcompat_reports.results.policy import glob_matcher
 
 # The first has a use of nearly every operation and form. The others add wait lists, events and kinds of argument.
@@ -172,3 +172,17 @@ def test_every_line_runs(name, wrapper_named, pocl, all_tests, tmp_path):
     }
     assert {f"{op}/{form}".removesuffix("/default") for op, form in not_run} == ending
     assert all(book.line_for(op, form) for op, form in not_run)
+
+
+@pytest.mark.parametrize(("settings", "shows_fault"), [({}, False), ({"c_header_macro": ""}, True)])
+def test_a_header_is_compiled_with_the_macro_that_its_adapter_gets(settings, shows_fault, configured, pocl, tmp_path):
+    (tmp_path / "CL").mkdir()
+    (tmp_path / "CL/opencl.hpp").write_text('static_assert(CL_MAKE_VERSION(1, 2, 3) == 0x402003, "");\n')
+    wrapper = replace(catalog.load(configured)["clhpp"], user_settings={"include": str(tmp_path), **settings})
+    steps = [Step(0, {"op": "compile_header", "target": 120, "minimum": 100})]
+    book = phrasebook.read(wrapper.folder / phrasebook.FILE_NAME)
+    program = program_of(Plan(steps, claims.Succeeds(0), 300, 60), wrapper, book, Setting(pocl, None, False, 60))
+    (tmp_path / program.file).write_text(program.texts[program.file])
+
+    assert program.build_and_run(tmp_path).shows_fault is shows_fault
+    assert bool(wrapper.environment["C_HEADER_MACRO"]) is not shows_fault

@@ -49,7 +49,8 @@ inline std::string read_all(std::FILE* file) {
 inline std::string compiled(int target, int minimum, const std::string& code, const std::string& cause,
                             const std::string& flags = "") {
   const auto command = "echo '" + code + R"(' | LC_ALL=C c++ -x c++ -fsyntax-only -w -I "${WRAPPER_INCLUDE:-.}")" +
-                       " -include CL/opencl.hpp -DCL_HPP_TARGET_OPENCL_VERSION=" + std::to_string(target) +
+                       R"( ${C_HEADER_MACRO:+"-D$C_HEADER_MACRO"} -include CL/opencl.hpp)" +
+                       " -DCL_HPP_TARGET_OPENCL_VERSION=" + std::to_string(target) +
                        " -DCL_HPP_MINIMUM_OPENCL_VERSION=" + std::to_string(minimum) + " " + flags + " - 2>&1";
   std::FILE* const compiler = popen(command.c_str(), "r");
   if (compiler == nullptr) std::_Exit(broken);
