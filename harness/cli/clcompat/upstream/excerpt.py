@@ -1,4 +1,4 @@
-"""Cuts one check, with just what it needs, out of a confirming program. docs/triage.md explains excerpt.toml."""
+"""Cuts one check, with just what it needs, out of a confirming program."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -17,33 +17,33 @@ FILE_NAME = "excerpt.toml"
 
 
 class Recipe(msgspec.Struct, omit_defaults=True):
-    """In its regular expressions, the groups hold names."""
+    """excerpt.toml. In its regular expressions, the groups hold names."""
 
     format: int
-    extends: Name | None = None
-    language: str = ""
-    file: str = ""
-    sources: list[str] = []
-    attached: list[str] = []
-    indent: int = 0
+    extends: Name | None = None  # A file of adapters/excerpt-kit/.
+    language: str = ""  # As Markdown has it.
+    file: str = ""  # The reproducer's name.
+    sources: list[str] = []  # Globs for the program's files, in order.
+    attached: list[str] = []  # Other files of the program that go with it.
+    indent: int = 0  # Of the definitions.
     comment: str = "(?!)"
-    dropped: str = "(?!)"
-    entry: str = "(?!)"
+    dropped: str = "(?!)"  # Deleted first.
+    entry: str = "(?!)"  # One check in a table of checks. The others are deleted.
     imports: str = "(?!)"
-    definitions: list[str] = []
-    stand_ins: str = "(?!)"
-    shared_by_all: list[str] = []
-    optional: list[str] = []
-    head: str = ""
+    definitions: list[str] = []  # How each kind begins. One is kept if `main`, the tail or a kept one names it.
+    stand_ins: str = "(?!)"  # How a stand-in for an OpenCL function begins.
+    shared_by_all: list[str] = []  # Definitions that do not tie a stand-in to the check.
+    optional: list[str] = []  # Deleted at the end if nothing names it.
+    head: str = ""  # With the tail, text around the definitions. Both take {imports} and {check}.
     tail: str = ""
-    rewrites: dict[str, str] = {}
-    files: dict[str, str] = {}
-    build: str = ""
+    rewrites: dict[str, str] = {}  # Replacements in the joined text.
+    files: dict[str, str] = {}  # Further files, with their text.
+    build: str = ""  # With `run`, the printed commands. Both take {check}, {version} and {flags}.
     run: str = ""
-    variables: dict[str, str] = {}
-    here: str = ""
-    noise: str = "(?!)"
-    driverless: bool = False
+    variables: dict[str, str] = {}  # Each is set if the text matches its key.
+    here: str = ""  # Unprinted shell that points those commands to this installation, with the manifest's placeholders.
+    noise: str = "(?!)"  # Deleted from the reproducer's output.
+    driverless: bool = False  # It runs on a stand-in alone, so the report names no device.
 
 
 def read_recipe(path: Path) -> Recipe:
