@@ -19,7 +19,8 @@ from clcompat.wrappers import findings
 from clcompat_reports.gate.baseline_file import read_findings
 from clcompat_reports.gate.baseline_writer.evidence import Evidence, telling_results
 from clcompat_reports.gate.baseline_writer.globs import Globs
-from clcompat_reports.gate.recognition import Recogniser, describes, fits, version_key
+from clcompat_reports.gate.recognition import Recogniser, describes, fits
+from clcompat_reports.gate.releases import release_key
 from clcompat_reports.gate.scopes import Scopes
 from clcompat_reports.results.blame import Controls, assign_blame
 from clcompat_reports.results.model import Result, Run
@@ -76,7 +77,7 @@ class Recorder:
             record,
             adapters=self._evidence.adapters(shown),
             drivers=self._evidence.drivers(shown),
-            fixed_in=sorted({_name(label): label for label in sorted(clean, key=_version, reverse=True)}.values()),
+            fixed_in=sorted({_name(label): label for label in sorted(clean, key=release_key, reverse=True)}.values()),
             shows=self._evidence.sightings(sightings),
             absent=self._evidence.absences(shown, absent),
         )
@@ -101,7 +102,9 @@ class Recorder:
             for result in silent
             for label, other in [self._sides(record, result)]
             if (_name(label), other, result.test) in places
-            and all(_version(label) > _version(one) for one in faulty if shares_source or _name(one) == _name(label))
+            and all(
+                release_key(label) > release_key(one) for one in faulty if shares_source or _name(one) == _name(label)
+            )
         }
 
     def _sides(self, record: FindingRecord, result: Result) -> tuple[str, str]:
@@ -112,10 +115,6 @@ class Recorder:
 
 def _name(label: str) -> str:
     return label.partition(" ")[0]
-
-
-def _version(label: str) -> tuple[int, ...]:
-    return version_key(label.partition(" ")[2])
 
 
 def _loosened(record: FindingRecord, symptom: Symptom) -> Symptom:

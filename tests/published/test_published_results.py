@@ -16,7 +16,7 @@ from clcompat import suites
 from clcompat.configuration import Configuration
 from clcompat.running import quick
 from clcompat.wrappers import catalog, findings
-from clcompat_reports.gate.recognition import version_key
+from clcompat_reports.gate.releases import version_key
 from clcompat_reports.results.triage import missing_fields
 
 SET_UP = (published.DOCS.parent / "ci" / "setup-wrappers").read_text()

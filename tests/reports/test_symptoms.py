@@ -6,9 +6,12 @@ import pytest
 from made_runs import ALIAS, FLAGS, SORT, SWEEP, command, make_run, report, save
 from msgspec.structs import replace
 
+from clcompat_reports.gate.baseline_file import Baseline
+from clcompat_reports.gate.baseline_writer.update import update_baseline
 from clcompat_reports.gate.judgement import judge
+from clcompat_reports.gate.policy_choice import own_policy
 from clcompat_reports.gate.recognition import fits
-from clcompat_reports.results.policy import FindingRecord, Policy, Scope, Sighting
+from clcompat_reports.results.policy import Accepted, FindingRecord, Policy, Scope, Sighting
 from clcompat_reports.results.symptom import Symptom
 
 REFUSED = Symptom(
@@ -74,6 +77,68 @@ def test_a_new_finding_is_titled_by_what_was_expected_and_got(symptom, sentence)
 def test_a_record_excuses_only_what_it_is_known_to_do(outcomes, record, version, status, verdicts):
     judgement = judge(shipped(outcomes, record, version=version))
     assert (judgement.status, [finding.verdict for finding in judgement.findings]) == (status, verdicts)
+
+
+MENDED_ON_ALPHA = record_of(
+    REFUSED, adapters=["snake 1.0", "snake 2.0"], absent=[Scope(adapters=["snake 2.0"], drivers=["alpha 3.1"])]
+)
+FIXED = record_of(REFUSED, adapters=["snake 1.0"], fixed_in=["snake 2.0"])
+DOUBT = "The gate cannot tell whether snake/slices came back in snake"
+
+
+@pytest.mark.parametrize("record", [MENDED_ON_ALPHA, FIXED])
+@pytest.mark.parametrize(
+    ("version", "status", "doubted"),
+    [
+        *((later, 1, False) for later in ("2.0", "2.1", "2.0-dirty", "2.0-3-g9792abd", "9792abd", "a1f0c3e-dirty")),
+        *((earlier, 0, False) for earlier in ("1.0", "1.5", "1.0-dirty")),
+        *((vague, 0, True) for vague in ("sha256-0123456789ab", "1.0-300-g9792abd", "nightly", "")),
+    ],
+)
+def test_a_fault_that_comes_back_fails_the_gate_unless_it_says_that_it_cannot_tell(record, version, status, doubted):
+    judgement = judge(shipped(showing(REFUSED), record, version=version))
+    assert judgement.status == status
+    assert [note.startswith(DOUBT) for note in judgement.notes] == [True] * doubted
+
+
+@pytest.mark.parametrize(
+    "absent",
+    [Scope(adapters=["snake 1.0"], drivers=["alpha 3.1"]), Scope(adapters=["snake 2.0"], drivers=["beta 3.1"])],
+)
+def test_an_absence_before_the_fault_or_on_another_driver_binds_no_working_copy(absent):
+    judgement = judge(shipped(showing(REFUSED), record_of(REFUSED, absent=[absent]), version="9792abd"))
+    assert (judgement.status, judgement.notes) == (0, [])
+
+
+@pytest.mark.parametrize(("outcomes", "verdicts"), [({}, ["known"]), (showing(REFUSED), ["new", "known"])])
+def test_a_baseline_made_on_a_release_judges_the_next_commit_alike(outcomes, verdicts):
+    on_beta = {(ALIAS, "snake", "beta"): {"symptoms": [REFUSED]}}
+    run = make_run(on_beta | outcomes, version="2.0-1-g9792abd")
+    run.policy = Policy(baseline="own", shipped=[MENDED_ON_ALPHA], accepted={"snake/slices": [Accepted()]})
+    assert [finding.verdict for finding in judge(run).findings] == verdicts
+
+
+def test_a_fixed_finding_that_the_baseline_names_passes_with_a_note():
+    run = make_run(showing(REFUSED), version="9792abd")
+    run.policy = Policy(baseline="own", shipped=[FIXED], accepted={"snake/slices": [Accepted()]})
+    judgement = judge(run)
+    said = f"{DOUBT} 9792abd. The baseline accepts by name what is recorded as fixed in snake 2.0."
+    assert (judgement.status, judgement.notes) == (0, [said])
+
+
+def test_a_baseline_for_an_old_and_a_new_release_accepts_a_fixed_finding_only_in_the_old(tmp_path):
+    def run_of(*faulty):
+        outcomes = {(ALIAS, name, "*"): {"symptoms": [REFUSED]} for name in faulty}
+        run = make_run(outcomes, wrappers=["c", "snake", "snake-new"])
+        run.wrappers[1].version = "1.0"
+        return run
+
+    file = tmp_path / "own.toml"
+    file.write_text(update_baseline(file, Baseline(), run_of("snake"), [FIXED]).text())
+    policy = own_policy([file], [FIXED])
+
+    assert judge(replace(run_of("snake"), policy=policy)).status == 0
+    assert judge(replace(run_of("snake", "snake-new"), policy=policy)).findings[0].verdict == "regression"
 
 
 @pytest.mark.parametrize(

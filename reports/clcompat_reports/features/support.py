@@ -6,7 +6,7 @@ from typing import Final, Literal
 
 from clcompat_reports.features.catalogue import Catalogue, Feature, Ids
 from clcompat_reports.gate.judgement import Finding, Judgement
-from clcompat_reports.gate.recognition import is_since
+from clcompat_reports.gate.releases import is_since
 from clcompat_reports.ranking import gravity, ranked
 from clcompat_reports.results.model import FAILURES, CellKey, Result, ResultKey
 from clcompat_reports.text import one_line

@@ -1,6 +1,6 @@
 """Judges a run: groups its results into findings, one for each cause, and decides the exit status."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Final, get_args
@@ -8,7 +8,8 @@ from typing import Final, get_args
 from clcompat_reports.gate.commands import Commands
 from clcompat_reports.gate.coverage import Gap, find_gaps
 from clcompat_reports.gate.expectations import skip_reason
-from clcompat_reports.gate.notes import find_notes
+from clcompat_reports.gate.notes import Doubt, find_notes
+from clcompat_reports.gate.recognition import Match
 from clcompat_reports.gate.verdicts import Judge, Ruling, Verdict
 from clcompat_reports.results.blame import assign_blame
 from clcompat_reports.results.model import FAILURES, GENERATED, Blame, Level, Result, ResultKey, Run, case_of
@@ -96,7 +97,7 @@ def judge(run: Run, *, whole: bool = False, commands: Commands | None = None) ->
     for result in run.results:
         if control := echoes.get(result.key):
             of_control[control.key].echoes.append(result)
-    return Judgement(run, findings, gaps, find_notes(run, commands), outcomes, commands)
+    return Judgement(run, findings, gaps, find_notes(run, commands, grouping.doubts), outcomes, commands)
 
 
 class _Grouping:
@@ -109,6 +110,7 @@ class _Grouping:
         # Variants and installations of one wrapper share their faults.
         self._projects = {wrapper.id: wrapper.homepage or wrapper.id for wrapper in run.wrappers}
         self._findings: dict[object, Finding] = {}
+        self.doubts: dict[Doubt, dict[str, None]] = defaultdict(dict)  # The ids of findings.
 
     def add(self, result: Result) -> None:
         rulings = self._judge.rule_on(result)
@@ -128,6 +130,14 @@ class _Grouping:
             finding.other_version &= bool(ruling.match and not ruling.match.same_versions)
             if level == "required":
                 finding.level = level
+            if ruling.verdict == "known" and ruling.match:
+                self._doubt(result, ruling.match)
+
+    def _doubt(self, result: Result, match: Match) -> None:
+        # Of a vague version, a baseline that names the finding knows better than the record.
+        if match.fixed_in or (match.maybe_fixed_in and not self._judge.expectations.listing(match.record)):
+            doubt = Doubt(self._culprit(result, match.record.blame), match.maybe_fixed_in, bool(match.fixed_in))
+            self.doubts[doubt][match.record.id] = None
 
     def findings(self) -> list[Finding]:
         for finding in self._findings.values():

@@ -1,8 +1,9 @@
 """What a reader should know about how a run was judged, though it fails nothing."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from difflib import get_close_matches
 from itertools import chain
+from typing import NamedTuple
 
 from clcompat_reports.gate.commands import Commands
 from clcompat_reports.gate.expectations import Expectations
@@ -14,7 +15,15 @@ from clcompat_reports.text import count, one_line, some
 _MOST_SUGGESTIONS = 20
 
 
-def find_notes(run: Run, commands: Commands) -> list[str]:
+class Doubt(NamedTuple):
+    """Findings were accepted in a version, though a release is on record as free of them."""
+
+    version: str
+    release: str
+    is_later: bool  # The version is that release or a later one. Otherwise it does not say.
+
+
+def find_notes(run: Run, commands: Commands, doubts: Mapping[Doubt, Iterable[str]]) -> list[str]:
     policy, notes = run.policy, list(dict.fromkeys(part.remark for part in run.parts if part.remark))
     if policy.baseline == "own" and (policy.covers or policy.known):
         notes.append(
@@ -31,12 +40,23 @@ def find_notes(run: Run, commands: Commands) -> list[str]:
             f"The baseline was made with another version than {some(labels)}, so new skips and mended findings do not "
             f"gate there. Update it with `{commands.update_baseline()}`."
         )
+    notes += (_of_doubt(doubt, sorted(ids)) for doubt, ids in doubts.items())
     notes += _unknown_ids(policy)
     if run.lists_all_tests:
         notes += unmatched_patterns(policy, [test.id for test in run.tests])
     elif policy.baseline == "own":
         notes += dict.fromkeys(note for part in run.parts for note in part.notes)
     return notes
+
+
+def _of_doubt(doubt: Doubt, ids: list[str]) -> str:
+    lead = f"The gate cannot tell whether {some(ids)} came back in {doubt.version}."
+    if doubt.is_later:
+        return f"{lead} The baseline accepts by name what is recorded as fixed in {doubt.release}."
+    return (
+        f"{lead} That version does not say whether it is later than {doubt.release}, which is free of that here. "
+        "Use a clone with all its tags, or a baseline that names each finding."
+    )
 
 
 def unmatched_patterns(policy: Policy, every_test: list[str]) -> Iterator[str]:

@@ -1,12 +1,12 @@
 """Finds the record that knows a symptom."""
 
-import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from clcompat_reports.gate.releases import is_since, lasting_absences, may_be_since
 from clcompat_reports.gate.scopes import Scopes, Tests
 from clcompat_reports.results.across import unforeseen_devices
 from clcompat_reports.results.blame import Controls
@@ -14,24 +14,13 @@ from clcompat_reports.results.model import GENERATED, Result, Run, case_of
 from clcompat_reports.results.policy import FindingRecord, Sighting
 from clcompat_reports.results.symptom import ENDINGS, MATCHED, Symptom
 
-_COMMIT = re.compile(r"[0-9a-f]{7,64}(-dirty)?")
-
 
 class Match(NamedTuple):
     record: FindingRecord
     same_versions: bool  # It was seen with these very versions.
     fixed_in: str  # The release, this one or an earlier, that is recorded as free of it.
-    absent: bool  # This test is recorded as not showing it here.
-
-
-def version_key(version: str) -> tuple[int, ...]:
-    numbers = re.match(r"\D*(\d+(?:\.\d+)*)", version)
-    return tuple(map(int, numbers[1].split("."))) if numbers else ()
-
-
-def is_since(label: str, version: str) -> bool:
-    """Whether the version is that release or a later one. A shallow clone knows only its commit, taken as later."""
-    return bool(_COMMIT.fullmatch(version)) or version_key(label.partition(" ")[2]) <= version_key(version)
+    absent: bool  # This test is recorded as not showing it here, in this release or the last before it.
+    maybe_fixed_in: str  # A release that is free of it here, and that this version may be later than.
 
 
 def fits(pattern: str, text: str) -> bool:
@@ -89,7 +78,7 @@ def _seen_with(labels: list[str], name: str, version: str) -> bool:
 
 
 class Recogniser:
-    def __init__(self, run: Run, records: Iterable[FindingRecord], scopes: Scopes) -> None:
+    def __init__(self, run: Run, records: Sequence[FindingRecord], scopes: Scopes) -> None:
         self._scopes = scopes
         self._adapters = {wrapper.id: wrapper.adapter for wrapper in run.wrappers}
         self._versions = run.versions()
@@ -99,6 +88,9 @@ class Recogniser:
         self._controls = Controls(run)
         self._sightings: dict[str, list[tuple[FindingRecord, Sighting]]] = defaultdict(list)
         self._every_sighting = [(record, sighting) for record in records for sighting in record.shows]
+        # A baseline's own records say what they mean of every version.
+        own = {record.id for record in run.policy.own}
+        self._lasting = {record.id: [*lasting_absences(record)] for record in records if record.id not in own}
         # A narrowed run may lack the twin of an own check, by which a real GPU's fault is known.
         twins = Tests(f"{test.id}/gpu" for test in run.tests if test.only and not test.profile)
         for record, sighting in self._every_sighting:
@@ -169,7 +161,7 @@ class Recogniser:
                 if record.blame == "wrapper" or match.same_versions or symptom.kind in ENDINGS:
                     yield match
 
-    def expected_in(self, result: Result) -> list[FindingRecord]:
+    def expected_in(self, result: Result, *, even_if_fixed: bool = False) -> list[FindingRecord]:
         """The findings that this result should show, going by their records."""
         records = {record.id: record for record, _ in self._sightings.get(result.test, ())}
         adapter = self._adapters[result.wrapper]
@@ -177,7 +169,7 @@ class Recogniser:
             record
             for record in records.values()
             if _has(record.adapters, adapter) and self._concerns(record, result)
-            if not (match := self._match(record, result)).absent and not match.fixed_in
+            if not (match := self._match(record, result)).absent and (even_if_fixed or not match.fixed_in)
         ]
 
     def _concerns(self, record: FindingRecord, result: Result) -> bool:
@@ -196,7 +188,16 @@ class Recogniser:
         else:
             name, version = self._adapters[result.wrapper], self._versions[result.wrapper, result.device]
             same_holder = _seen_with(record.adapters, name, version)
-        fixes = (label for label in record.fixed_in if _has([label], name) and is_since(label, version))
-        fixed_in = "" if same_holder else next(fixes, "")
-        absent = device.id not in self._unforeseen and self._scopes.holds(record.absent, result)
-        return Match(record, same_holder and same_driver, fixed_in, absent)
+        fixes = [] if same_holder else [label for label in record.fixed_in if _has([label], name)]
+        fixed_in = next((label for label in fixes if is_since(label, version)), "")
+        foreseen = device.id not in self._unforeseen
+        free_here = [
+            label
+            for label, scope in self._lasting.get(record.id, ())
+            if foreseen and _has([label], name) and self._scopes.holds([scope], result)
+        ]
+        absent = foreseen and self._scopes.holds(record.absent, result)
+        # Where the whole finding is fixed, that says more.
+        absent |= not fixed_in and any(is_since(label, version) for label in free_here)
+        maybe_fixed_in = next((label for label in fixes + free_here if may_be_since(label, version)), "")
+        return Match(record, same_holder and same_driver, fixed_in, absent, maybe_fixed_in)

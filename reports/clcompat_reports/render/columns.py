@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 
-from clcompat_reports.gate.recognition import version_key
+from clcompat_reports.gate.releases import version_key
 from clcompat_reports.render.names import Names
 from clcompat_reports.results.model import CellKey, Run
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from pathlib import PurePath
 from typing import Final
 
-from clcompat_reports.gate.recognition import version_key
+from clcompat_reports.gate.releases import version_key
 from clcompat_reports.results.model import DeviceEntry, Run, Wrapper
 from clcompat_reports.results.policy import FindingRecord
 

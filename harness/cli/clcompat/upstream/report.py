@@ -6,7 +6,7 @@ from clcompat.bug_report.document import Block, Heading, Listing, Marked, Table,
 from clcompat.bug_report.machine import system_rows
 from clcompat.devices import capabilities
 from clcompat.upstream.reproducer import SHOWS, Reproducer
-from clcompat_reports.gate.recognition import version_key
+from clcompat_reports.gate.releases import version_key
 from clcompat_reports.render.wording import harm_and_reach
 from clcompat_reports.results.policy import FindingRecord
 from clcompat_reports.text import shorten

@@ -14,7 +14,7 @@ from clcompat.devices.device import Device
 from clcompat.upstream import excerpt
 from clcompat.wrappers.wrapper import Wrapper
 from clcompat_reports.files import read_text, write_whole
-from clcompat_reports.gate.recognition import version_key
+from clcompat_reports.gate.releases import version_key
 from clcompat_reports.results.policy import FindingRecord
 from clcompat_reports.toml_file import LIMIT_MIB
 

@@ -15,7 +15,7 @@ from clcompat.wrappers.wrapper import Wrapper
 from clcompat_reports.errors import UserError
 from clcompat_reports.files import write_whole
 from clcompat_reports.gate.baseline_file import read_findings
-from clcompat_reports.gate.recognition import version_key
+from clcompat_reports.gate.releases import version_key
 from clcompat_reports.names import unknown_name
 from clcompat_reports.results.policy import FindingRecord
 from clcompat_reports.results.triage import worst

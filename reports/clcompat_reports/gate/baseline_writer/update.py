@@ -128,7 +128,8 @@ class _Update:
     def update_findings_on_record(self) -> None:
         expecting: dict[str, list[Result]] = defaultdict(list)
         for result in self._telling:
-            for record in self._causes.recogniser.expected_in(result):
+            # Naming a finding accepts it in any version, so the file must say where it is fixed.
+            for record in self._causes.recogniser.expected_in(result, even_if_fixed=True):
                 expecting[record.id].append(result)
         for record in self._text.findings:
             cause = self._causes.on_record.get(record.id)
