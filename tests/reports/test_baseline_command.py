@@ -4,7 +4,7 @@ import random
 import tomllib
 
 import pytest
-from made_runs import ALIAS, FLAGS, SWEEP, TESTS, command, make_run, report, save, shard_of
+from made_runs import ALIAS, FLAGS, SORT, SWEEP, TESTS, command, make_run, report, save, shard_of
 from msgspec.structs import replace
 
 from clcompat_reports.gate.baseline_file import read_baseline
@@ -244,3 +244,37 @@ def test_a_glob_reaches_no_further_than_the_run_saw(file, selection, globs):
     run.results = [replace(result, test=names.get(result.test, result.test)) for result in run.results]
     update(file, run)
     assert [finding.tests for finding in read_baseline(file).findings] == [globs]
+
+
+def run_of_codes(outcomes=(), **selection):
+    run = make_run(outcomes, **selection)
+    run.tests = [test for test in run.tests if test.id in SWEEP]
+    run.results = [result for result in run.results if result.test in SWEEP]
+    return run
+
+
+@pytest.mark.parametrize(
+    ("selection", "globs"),
+    [
+        ({"only_filters": ["Err*"]}, ["Errors.*"]),
+        ({"only_filters": ["Errors.C*"]}, ["Errors.Codes/*"]),
+        ({"only_filters": ["Errors.Codes"]}, ["Errors.Codes/*"]),
+        ({"only_filters": ["*.Codes"]}, ["Errors.Codes/*"]),
+        ({"only_filters": ["*/code_*"]}, ["Errors.Codes/code_*"]),
+        ({"only_filters": ["Errors.Codes/code_?"]}, SWEEP),
+        ({"only_filters": SWEEP}, SWEEP),
+        ({"only_filters": ["Errors.*"], "only_scenarios": ["quick"]}, SWEEP),
+    ],
+)
+def test_a_filtered_run_is_covered_by_the_widest_globs_within_its_filter(file, selection, globs):
+    update(file, run_of_codes(**selection))
+    assert [covers.tests for covers in read_baseline(file).covers] == [globs]
+
+
+def test_a_baseline_of_a_filtered_run_gates_its_tests_alone_and_is_updated_by_the_same_filter(file):
+    update(file, run_of_codes({(test, "snake", "*"): "fail" for test in SWEEP}, only_filters=["Errors.Codes"]))
+    assert [finding.tests for finding in read_baseline(file).findings] == [["Errors.Codes/*"]]
+
+    update(file, run_of_codes(only_filters=["Errors.Codes"]))
+    assert read_baseline(file).findings == []
+    assert [status_by(file, make_run({(test, "snake", "*"): "skip"})) for test in (SWEEP[0], SORT)] == [1, 0]

@@ -4,7 +4,9 @@ import glob
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from functools import cache
 
+from clcompat_reports.gate.baseline_writer.seen import is_within_a_filter
 from clcompat_reports.results.model import Run
 
 
@@ -24,13 +26,14 @@ def _globs_for(test: str) -> Iterator[str]:
 class Globs:
     def __init__(self, run: Run) -> None:
         self._order = {test.id: index for index, test in enumerate(run.tests)}
-        # A glob must not reach tests that a filter, or a choice of suites, has hidden.
-        self._candidates = {
-            test.id: [one for one in _globs_for(test.id) if run.lists_all_tests or not one.startswith("*")]
-            if run.lists_whole_suites
-            else []
-            for test in run.tests
-        }
+
+        @cache
+        def is_safe(pattern: str) -> bool:
+            """A glob must not reach tests that a filter, or a choice of suites, has hidden."""
+            in_a_suite = run.lists_whole_suites and not pattern.startswith("*")
+            return run.lists_all_tests or in_a_suite or is_within_a_filter(pattern, run)
+
+        self._candidates = {test.id: list(filter(is_safe, _globs_for(test.id))) for test in run.tests}
         self._sizes = Counter(pattern for patterns in self._candidates.values() for pattern in patterns)
 
     def of(self, tests: Iterable[str], harmless: Iterable[str] = ()) -> list[str]:

@@ -1,16 +1,30 @@
 """How much of what a baseline speaks of a run has seen."""
 
 from collections.abc import Iterator
+from fnmatch import fnmatchcase
 from typing import TypeVar
 
 from msgspec.structs import replace
 
 from clcompat_reports.gate.coverage import single_scopes
 from clcompat_reports.gate.scopes import Scopes
-from clcompat_reports.results.model import Run
+from clcompat_reports.results.model import Run, case_of
 from clcompat_reports.results.policy import Covers, Scope
 
 _Scope = TypeVar("_Scope", bound=Scope)
+
+
+def is_within_a_filter(glob: str, run: Run) -> bool:
+    """Whether the glob is a literal start and a star, and the run's filters take in all that starts so."""
+    start = glob.removesuffix("*")
+    if start == glob or set("*?[") & set(start):
+        return False
+    # A scenario leaves out tests of any name. A suite holds whole fixtures.
+    filters = (one for part in run.parts if not part.selection.scenarios for one in part.selection.filters)
+    return "." in start and any(
+        (one.endswith("*") and fnmatchcase(start, one)) or ("/" in start and fnmatchcase(case_of(start), one))
+        for one in filters
+    )
 
 
 class Seen:
@@ -33,7 +47,7 @@ class Seen:
 
     def all_of(self, glob: str) -> bool:
         """Whether every test that the glob may name is in the run."""
-        if self._run.lists_all_tests:
+        if self._run.lists_all_tests or is_within_a_filter(glob, self._run):
             return True
         fixed = glob.partition(".")[0] if self._run.lists_whole_suites else glob
         return not set("*?[") & set(fixed) and bool(self._scopes.tests([glob]))
