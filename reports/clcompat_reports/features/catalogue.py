@@ -1,8 +1,8 @@
 """The features, and the tests that are tied to each. To the reports both are only names."""
 
-import fnmatch
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
+from itertools import chain
 from pathlib import Path
 from typing import Literal
 
@@ -10,6 +10,7 @@ from msgspec import Struct, field
 
 from clcompat_reports import toml_file
 from clcompat_reports.errors import UserError
+from clcompat_reports.gate.scopes import Tests
 from clcompat_reports.names import unknown_name
 from clcompat_reports.results.model import case_of
 from clcompat_reports.results.policy import Text
@@ -85,13 +86,15 @@ class Ids:
         for test in tests:
             self._by_case.setdefault(case_of(test), []).append(test)
             self._by_operation.setdefault(re.split(r"[./]", test.partition("/")[2])[0], []).append(test)
+        self._cases = Tests(self._by_case, any_case=False)
+        self._tests = Tests(chain(*self._by_case.values()), any_case=False)
 
     def matching(self, globs: Iterable[str]) -> set[str]:
         """A glob without a slash names cases, and takes all the points of their sweeps."""
         found: set[str] = set()
         for glob in globs:
-            tests = [test for case in _fitting(case_of(glob), self._by_case) for test in self._by_case[case]]
-            found.update(_fitting(glob, tests) if "/" in glob else tests)
+            tests = {test for case in self._cases.matching([case_of(glob)]) for test in self._by_case[case]}
+            found |= tests & self._tests.matching([glob]) if "/" in glob else tests
         return found
 
     def of_operations(self, operations: Iterable[str]) -> set[str]:
@@ -110,12 +113,3 @@ def read_catalogue(shared: Path, own_files: Iterable[Path]) -> Catalogue:
             raise UserError(f"{path}: {unknown_name('feature', unknown[0], ids)}")
         catalogue.own.append(own)
     return catalogue
-
-
-def _fitting(glob: str, names: Collection[str]) -> list[str]:
-    # Compiling a glob is dear, and most have no wildcard, or nothing that starts as they do.
-    start = re.split(r"[*?\[]", glob)[0]
-    if start == glob:
-        return [glob] if glob in names else []
-    near = [name for name in names if name.startswith(start)]
-    return fnmatch.filter(near, glob) if near else []

@@ -19,8 +19,9 @@ def names_version(pattern: str, name: str, version: str) -> bool:
 
 
 class Tests:
-    def __init__(self, ids: Iterable[str]) -> None:
-        self._tests = sorted((test.lower(), test) for test in ids)
+    def __init__(self, ids: Iterable[str], *, any_case: bool = True) -> None:
+        self._folded: Callable[[str], str] = str.lower if any_case else str
+        self._tests = sorted((self._folded(test), test) for test in ids)
         self._found: dict[str, list[str]] = {}
 
     def matching(self, globs: Iterable[str]) -> set[str]:
@@ -33,18 +34,18 @@ class Tests:
 
     def _search(self, glob: str) -> list[str]:
         # A large baseline has thousands of globs, so only the ids that share a glob's literal start are tried.
-        glob, start, literal = _parts(glob)
+        glob = self._folded(glob.strip())
+        start, literal = _parts(glob)
         first = bisect_left(self._tests, (start, ""))
         end = bisect_left(self._tests, (start + chr(sys.maxunicode), ""), first)
-        near = [(lower, test) for lower, test in self._tests[first:end] if literal in lower]
-        return [test for lower, test in near if (lower == glob if start == glob else _matcher(glob)(lower))]
+        near = [(folded, test) for folded, test in self._tests[first:end] if literal in folded]
+        return [test for folded, test in near if (folded == glob if start == glob else _matcher(glob)(folded))]
 
 
 @cache
-def _parts(glob: str) -> tuple[str, str, str]:
-    """The glob as it is compared, its literal start, and the longest text that every match holds."""
-    glob = glob.strip().lower()
-    return glob, re.split(r"[*?\[]", glob)[0], max(re.split(r"[*?]", glob.partition("[")[0]), key=len)
+def _parts(glob: str) -> tuple[str, str]:
+    """The glob's literal start, and the longest text that every match holds."""
+    return re.split(r"[*?\[]", glob)[0], max(re.split(r"[*?]", glob.partition("[")[0]), key=len)
 
 
 @cache
