@@ -7,11 +7,10 @@ import textwrap
 import zlib
 from collections import Counter
 
-from exit_status import status_of
-
 from clcompat import configuration, options, processes
 from clcompat.devices import capabilities, discovery
 from clcompat.devices.device import Device
+from clcompat.exit_status import status_of
 from clcompat.wrappers import catalog
 from clcompat.wrappers.findings import FILE_NAME
 from clcompat.wrappers.wrapper import Wrapper
@@ -120,4 +119,4 @@ def run(args: argparse.Namespace) -> int:
 
 
 if __name__ == "__main__":
-    sys.exit(status_of("ci/confirm", lambda: run(parse_arguments())))
+    sys.exit(status_of("ci/confirm", lambda _: run(parse_arguments())))

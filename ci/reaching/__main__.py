@@ -9,9 +9,9 @@ from pathlib import Path
 
 import msgspec
 import tomlkit
-from exit_status import status_of
 
 from clcompat import configuration, home, options, processes
+from clcompat.exit_status import status_of
 from clcompat.wrappers import catalog
 from clcompat.wrappers.wrapper import Wrapper
 from clcompat_reports import files
@@ -95,4 +95,4 @@ def run(settings: Settings) -> int:
 
 
 if __name__ == "__main__":
-    sys.exit(status_of("ci/reach", lambda: run(parse_arguments())))
+    sys.exit(status_of("ci/reach", lambda _: run(parse_arguments())))

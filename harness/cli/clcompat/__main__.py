@@ -6,11 +6,11 @@ import gc
 import importlib
 import signal
 import sys
-import traceback
 from pathlib import Path
 from typing import NoReturn
 
 from clcompat import output_folder, streams
+from clcompat.exit_status import status_of
 from clcompat_reports.errors import UserError
 from clcompat_reports.names import unknown_name
 
@@ -53,23 +53,11 @@ def dispatch(words: list[str]) -> tuple[int, bool]:
         return module.run(args), "out" in args
 
 
-def main() -> int:
-    # Most objects last until the end, so frequent collections would free little and take a third of a large report.
-    gc.set_threshold(100_000)
-    output = streams.protect()
+def carry_out(output: streams.Outlet) -> int:
     try:
         status, in_files = dispatch(sys.argv[1:])
     except SystemExit:  # The help was printed.
         status, in_files = 0, False
-    except UserError as error:
-        print(f"clcompat: {error}", file=sys.stderr)
-        return 2
-    except KeyboardInterrupt:
-        return 128 + signal.SIGINT
-    except Exception:
-        # A fault of clcompat's own. Python would exit with 1, which is a verdict.
-        traceback.print_exc()
-        return 2
     sys.stdout.flush()
     if not output.error:
         return status
@@ -79,6 +67,12 @@ def main() -> int:
         lost = 2
         print(f"clcompat: cannot write to standard output: {output.error.strerror}", file=sys.stderr)
     return status if status or in_files else lost
+
+
+def main() -> int:
+    # Most objects last until the end, so frequent collections would free little and take a third of a large report.
+    gc.set_threshold(100_000)
+    return status_of("clcompat", carry_out)
 
 
 if __name__ == "__main__":
