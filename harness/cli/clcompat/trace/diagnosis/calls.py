@@ -1,6 +1,6 @@
 """Finds the explanation of a call that failed, or that a lenient driver let pass."""
 
-from collections.abc import Callable, Container, Iterator
+from collections.abc import Callable, Collection, Iterator
 
 from clcompat.opencl.calls import Call
 from clcompat.opencl.constants import status_name
@@ -10,21 +10,21 @@ from clcompat.trace.diagnosis import events, images, kernels, memory, programs, 
 from clcompat.trace.diagnosis.explanation import Explanation, Fault
 
 Rules = Callable[[Call, Objects], Iterator[Fault]]
+_Table = list[tuple[Collection[str], Rules]]
 
 # Drivers differ in whether they refuse these, so calls that succeed are looked at too.
-LENIENT: dict[str, Rules] = {
-    "clSetKernelArg": kernels.argument_faults,
-    "clCreateSubBuffer": memory.sub_buffer_faults,
-    **dict.fromkeys(("clEnqueueReadBuffer", "clEnqueueWriteBuffer"), memory.empty_transfer_faults),
-    **dict.fromkeys(LAUNCHES, kernels.launch_faults),
-}
-# The first fault that fits a failed call's status explains it, with the hints that came before.
-_RULES: list[tuple[Container[str], Rules]] = [
-    (queries.TAKING_SIZES, queries.narrow_answer_faults),
+_OF_ANY_STATUS: _Table = [
     ({"clSetKernelArg"}, kernels.argument_faults),
     (LAUNCHES, kernels.launch_faults),
-    ({"clCreateBuffer", "clCreateBufferWithProperties"}, memory.buffer_faults),
     ({"clCreateSubBuffer"}, memory.sub_buffer_faults),
+]
+LENIENT = {name: rules for names, rules in _OF_ANY_STATUS for name in names}
+LENIENT |= dict.fromkeys(("clEnqueueReadBuffer", "clEnqueueWriteBuffer"), memory.empty_transfer_faults)
+# The first fault that fits a failed call's status explains it, with the hints that came before.
+_RULES: _Table = [
+    (queries.TAKING_SIZES, queries.narrow_answer_faults),
+    *_OF_ANY_STATUS,
+    ({"clCreateBuffer", "clCreateBufferWithProperties"}, memory.buffer_faults),
     ({f"clEnqueue{verb}Buffer" for verb in ("Read", "Write", "Copy", "Fill", "Map")}, memory.transfer_faults),
     ({f"clEnqueue{verb}BufferRect" for verb in ("Read", "Write", "Copy")}, memory.rectangle_faults),
     ({"clSVMAlloc"}, memory.svm_faults),
