@@ -29,6 +29,7 @@ from clcompat_reports.results.symptom import MATCHED, Symptom
 
 HEAD = "ci/record_findings.py rewrites this file. docs/findings.md says how to add a finding."
 WIDTH = 110
+MOST_ROUNDS = 5
 
 
 @dataclass
@@ -177,17 +178,26 @@ def outdated() -> tuple[dict[Path, str], list[str]]:
     return {path: text for path, text in texts.items() if text != path.read_text()}, recorder.problems
 
 
+def rewrite() -> list[str]:
+    """Returns the problems."""
+    # Only once a record has gained a test does it learn where that test passes.
+    for _ in range(MOST_ROUNDS):
+        changed, problems = outdated()
+        if problems or not changed:
+            return problems
+        for path, text in changed.items():
+            path.write_text(text)
+    return [f"{path} still changed in round {MOST_ROUNDS}; its records may undo each other" for path in changed]
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--check", action="store_true", help="write nothing, and fail if a file is out of date")
-    check = parser.parse_args().check
-    changed, problems = outdated()
-    # Only once a record has gained a test does it learn where that test passes.
-    while changed and not problems and not check:
-        for path, text in changed.items():
-            path.write_text(text)
+    if parser.parse_args().check:
         changed, problems = outdated()
-    problems += [f"{path} is out of date; run ci/record_findings.py" for path in changed if check]
+        problems += [f"{path} is out of date; run ci/record_findings.py" for path in changed]
+    else:
+        problems = rewrite()
     sys.stdout.writelines(f"{problem}\n" for problem in problems)
     return int(bool(problems))
 
