@@ -48,7 +48,7 @@ final class Buffers {
         operations.maker("create_pipe", r -> Request.made(Kind.MEMORY,
             status -> CL20.clCreatePipe(r.context(), 0, r.integer("packet_size"), r.integer("packets"), null, status)));
         operations.action("on_destruction", r -> check(CL11.clSetMemObjectDestructorCallback(r.handle("buffer"),
-            (buffer, tag) -> r.session.calledBack(tag), r.number("tag"))));
+            Callbacks.onDestruction(r.session), r.number("tag"))));
     }
 
     private static ByteBuffer whole(Request r) {

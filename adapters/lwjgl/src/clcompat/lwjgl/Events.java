@@ -24,7 +24,7 @@ final class Events {
         operations.action("barrier", r -> check(r.isOldBarrier() ? CL10.clEnqueueBarrier(r.queue())
             : CL12.clEnqueueBarrierWithWaitList(r.queue(), r.waitList(), r.newEvent())));
         operations.action("on_event", r -> check(CL11.clSetEventCallback(r.handle("event"), r.integer("status"),
-            (event, status, tag) -> r.session.calledBack(tag, status), r.number("tag"))));
+            Callbacks.onEvent(r.session), r.number("tag"))));
     }
 
     private static void waitForEach(Request r) {
