@@ -132,7 +132,9 @@ std::string source(const std::string& file) {
 std::string write_file(const std::string& relative_path, const std::string& text) {
   auto& files = trial().files;
   const auto* test = testing::UnitTest::GetInstance()->current_test_info();
-  if (!files) files.emplace(cache_folder() / "headers" / test->test_suite_name() / test->name());
+  const std::string_view group = test->test_suite_name();
+  // The runner may have numbered the group, and drivers cache a build by its paths.
+  if (!files) files.emplace(cache_folder() / "headers" / group.substr(0, group.find('#')) / test->name());
   const auto path = files->path() / relative_path;
   std::filesystem::create_directories(path.parent_path());
   if (!(std::ofstream(path) << text)) throw std::runtime_error("cannot write " + path.string());

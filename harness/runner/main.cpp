@@ -10,6 +10,7 @@
 #include <iterator>
 #include <map>
 #include <stdexcept>
+#include <utility>
 
 #include "api/own_checks.hpp"
 #include "explore/sequence.hpp"
@@ -108,6 +109,19 @@ std::vector<const Test*> chosen_tests() {
   return chosen;
 }
 
+// GoogleTest runs a group's tests together. The driver's order must hold, so a group that comes again gets a number.
+void register_tests(const std::vector<const Test*>& tests, Runner& runner, Events& events) {
+  std::map<std::string, int> stretches;
+  std::string_view previous;
+  for (const auto* test : tests) {
+    auto& stretch = stretches[test->group];
+    if (std::exchange(previous, test->group) != test->group && options().results) ++stretch;
+    const auto group = stretch > 1 ? fmt::format("{}#{}", test->group, stretch) : test->group;
+    testing::RegisterTest(group.c_str(), test->name.c_str(), nullptr, nullptr, test->file, test->line,
+                          [&, test] { return new RegisteredTest(runner, events, *test); });
+  }
+}
+
 int run_suites() {
   const auto tests = chosen_tests();
   if (options().list) {
@@ -118,10 +132,7 @@ int run_suites() {
   Process::die_together();
   Runner runner;
   Events events;
-  for (const auto* test : tests) {
-    testing::RegisterTest(test->group.c_str(), test->name.c_str(), nullptr, nullptr, test->file, test->line,
-                          [&, test] { return new RegisteredTest(runner, events, *test); });
-  }
+  register_tests(tests, runner, events);
   auto& listeners = testing::UnitTest::GetInstance()->listeners();
   if (options().results) delete listeners.Release(listeners.default_result_printer());
   listeners.Append(new CheckListener(runner));

@@ -33,7 +33,8 @@ def run(args: argparse.Namespace) -> int:
     configured = configuration.load(options.typed(configuration.Sources, args))
     wrappers = catalog.load(configured)
     wrapper = catalog.find(wrappers, name)
-    tests = plan.running_order(plan.select(suites.list_tests(), options.typed(plan.Choice, args)), None)
+    chosen = plan.select(suites.list_tests(), options.typed(plan.Choice, args))
+    tests = [test.id for test in plan.running_order(chosen, None)]
     devices, _ = discovery.choose(configured, [args.device] if args.device else [], args.timeout)
     building.prepare(wrapper)
 

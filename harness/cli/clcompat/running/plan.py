@@ -99,16 +99,8 @@ def _dealt(tests: list[Test], loads: list[int]) -> dict[str, int]:
     return places
 
 
-def running_order(tests: list[Test], seed: int | None) -> list[str]:
-    """GoogleTest runs a group's tests together whatever it is told, and the scheduler must know what comes last.
-
-    Each profile needs an adapter process of its own, so unless shuffled, a group's tests of one profile stay together.
-    """
+def running_order(tests: list[Test], seed: int | None) -> list[Test]:
+    """Each profile needs an adapter process of its own, so unless shuffled, the tests of one profile stay together."""
     if seed is None:
-        wanted = sorted(tests, key=lambda test: test.profile or "")
-    else:
-        wanted = random.Random(seed).sample(tests, len(tests))
-    groups = defaultdict(list)
-    for test in wanted:
-        groups[test.id.partition(".")[0]].append(test.id)
-    return [name for names in groups.values() for name in names]
+        return sorted(tests, key=lambda test: test.profile or "")
+    return random.Random(seed).sample(tests, len(tests))

@@ -93,8 +93,7 @@ def _begin(asked: RunSettings) -> tuple[Journal, dict[Cell, list[str]]]:
     adapters = [wrapper.adapter for wrapper in wrappers]
     asked = replace(asked, shard=asked.shard and plan.filled_shard(tests, adapters, *asked.shard))
     in_shard = plan.shard(tests, *asked.shard) if asked.shard else tests
-    by_id = {test.id: test for test in in_shard}
-    in_order = [by_id[name] for name in plan.running_order(in_shard, asked.shuffle)]
+    in_order = plan.running_order(in_shard, asked.shuffle)
     cells = {
         Cell(wrapper, device): [
             test.id
