@@ -62,6 +62,8 @@ std::shared_ptr<Session> Runner::session_for(const Test& test) {
   }
   if (test.traits.two_devices)
     launch.environment.insert(options().twin_environment.begin(), options().twin_environment.end());
+  if (test.traits.wrapper_kernels)
+    launch.environment.insert(options().uncached_environment.begin(), options().uncached_environment.end());
   if (test.traits.fresh_process || options().adapter_for_each_test) {
     launch.caches = std::make_shared<Scratch>();
     return std::make_shared<Session>(launch);

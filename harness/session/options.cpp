@@ -44,6 +44,8 @@ constexpr auto flags = std::to_array<Flag>({
      [](auto text) { add_variable(parsed.adapter_environment, text); }},
     {"twin-env", "=KEY=VALUE", "a variable that makes the driver show a second device",
      [](auto text) { add_variable(parsed.twin_environment, text); }},
+    {"uncached-env", "=KEY=VALUE", "a variable that turns the wrapper's caches off, for cases about its own kernels",
+     [](auto text) { add_variable(parsed.uncached_environment, text); }},
     {"platform", "=NAME", "the platform, or a part of its name (default: the first with a device)",
      [](auto text) { parsed.platform = text; }},
     {"device", "=NAME", "the device, or a part of its name (default: the first)",

@@ -15,6 +15,7 @@ struct Options {
   std::vector<std::string> adapter;
   Environment adapter_environment;
   Environment twin_environment;
+  Environment uncached_environment;
   std::string platform;
   std::string device;
   int device_index = 0;

@@ -6,10 +6,12 @@ import warnings
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pyopencl as cl
-from kit import Lacking, context, device, expect, expect_calls, expect_that
+from kit import Lacking, context, device, expect, expect_calls, expect_elements, expect_that
 from pyopencl import characterize
-from samples import SCALE, expect_scaling
+from pyopencl.scan import InclusiveScanKernel
+from samples import SCALE, expect_scaling, numbers, sent
 
 
 def _needs_the_cache() -> None:
@@ -58,6 +60,17 @@ def damaged_cache_is_rebuilt() -> None:
         warnings.simplefilter("ignore")  # A warning about the damage is in order.
 
         expect_scaling("the data", _built(cache_dir=folder))
+
+
+def cache_tells_scans_apart() -> None:
+    host = numbers("int32", 100)
+
+    # The last finds its source and its binary in the caches.
+    for expression, operator in ("a + b", np.add), ("max(a, b)", np.maximum), ("a + b", np.add):
+        scanned = sent(host)
+        InclusiveScanKernel(context(), np.int32, expression, neutral="0")(scanned)
+
+        expect_elements(f"the scan by {expression}", scanned, operator.accumulate(host))
 
 
 def cache_can_be_turned_off() -> None:

@@ -86,6 +86,7 @@ class SuitesProcess:
             str(home.built(BINARY)),
             *starting(wrapper.command, wrapper.environment, self._environment, timeout),
             *(f"--twin-env={name}={value}" for name, value in device.twin_variables().items()),
+            *(f"--uncached-env={name}={value}" for name, value in wrapper.manifest.uncached_environment.items()),
             f"--platform={device.platform}",
             f"--device={device.name}",
             f"--device-index={device.index}",

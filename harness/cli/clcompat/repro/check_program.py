@@ -72,7 +72,7 @@ def check_program(failure: Failure, timeout: float) -> CheckProgram:
         build=build,
         run=[*wrapper.fill(book.own_checks.run), *filter(None, check.request.values())],
         injections=check.entry.inject,
-        variables=check.entry.environment | ({"OCLGRIND_DATA_RACES": "1"} if symptom.kind == "other" else {}),
+        variables=check.variables(wrapper) | ({"OCLGRIND_DATA_RACES": "1"} if symptom.kind == "other" else {}),
         fail_on="references" if symptom.kind in OF_REFERENCES else "program",
         symptom=symptom,
     )

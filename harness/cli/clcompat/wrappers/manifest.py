@@ -43,6 +43,7 @@ class Manifest(msgspec.Struct):
     watch: list[Word] | None = None
     settings: dict[str, Word] = {}
     environment: Environment = {}
+    uncached_environment: Environment = {}
     variants: list[Variant] = []
     documented: list[Documented] = []
 

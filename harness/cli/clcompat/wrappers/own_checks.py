@@ -51,6 +51,7 @@ class Listing(msgspec.Struct):
     format: int
     suite: Title
     checks: dict[Title, Entry]
+    uncached: bool = False
 
 
 @dataclass(frozen=True)
@@ -62,6 +63,10 @@ class OwnCheck:
     entry: Entry
     point: str
     thorough: bool
+    uncached: bool
+
+    def variables(self, wrapper: Wrapper) -> dict[str, str]:
+        return (wrapper.manifest.uncached_environment if self.uncached else {}) | self.entry.environment
 
     @property
     def request(self) -> dict[str, str]:
@@ -140,7 +145,7 @@ def _listed(path: Path, program_folder: Path, adapter: str) -> Iterator[OwnCheck
             for profile in [None, *entry.profiles]:
                 parts = filter(None, [f"{listing.suite}.{name}", point, profile and profile.replace("-", "_")])
                 test = Test("/".join(parts), suite, cited, profile, only=[adapter])
-                yield OwnCheck(test, program_folder / path.name, entry, point, point in entry.thorough)
+                yield OwnCheck(test, program_folder / path.name, entry, point, point in entry.thorough, listing.uncached)
 
 
 def names_in(path: Path) -> list[str]:
@@ -193,7 +198,7 @@ def _listing(wrapper: Wrapper, folder: Path, checks: list[OwnCheck]) -> bytes:
             "rules": check.test.rules,
             "profile": check.test.profile,
             "request": check.request,
-            "environment": built.environment | check.entry.environment,
+            "environment": built.environment | check.variables(wrapper),
             # An injection stays in force.
             "fresh_process": check.entry.fresh_process or bool(check.entry.inject),
         }
