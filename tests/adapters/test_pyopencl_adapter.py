@@ -7,6 +7,10 @@ from pathlib import Path
 
 import pytest
 
+from clcompat import configuration, suites
+from clcompat.devices import discovery
+from clcompat.wrappers import catalog
+
 MAIN = Path(__file__).resolve().parents[2] / "adapters" / "pyopencl" / "pyopencl_main.py"
 SET_UP = [
     {"op": "open_platform", "id": 1, "index": 0},
@@ -95,3 +99,15 @@ def test_the_host_pointer_is_asked_for(replies_to):
         {"op": "get_info", "form": "named", "object": 5, **query},
     )
     assert part["value"] - whole["value"] == 128
+
+
+def test_its_cache_is_off_only_for_the_cases_about_its_own_kernels():
+    configured = configuration.load(configuration.Sources())
+    pyopencl, pocl = catalog.load(configured)["pyopencl"], discovery.choose(configured, ["pocl"])[0][0]
+    tests = ["DemoCorrectness.OwnReduce/100", "Programs.RebuildUsesTheNewOptions/default"]
+
+    with suites.SuitesProcess(pyopencl, pocl, tests, flags=["--steps"]) as process:
+        steps = [json.dumps(event["steps"]) for event in process.events() if event["event"] == "result"]
+
+    assert all("clBuildProgram" in each for each in steps)
+    assert ["pyopencl_defeat_cache" in each for each in steps] == [False, True]

@@ -103,6 +103,16 @@ def test_the_reproducer_holds_one_check_and_shows_its_fault(clcompat, project, c
     assert ("def _buffer" in source, "def holds" in source) == (True, False)
 
 
+@pytest.mark.parametrize(("line", "outcome"), [("uncached = true", "pass"), ("", "fail")])
+def test_a_list_may_ask_for_the_wrappers_caches_to_be_off(clcompat, tmp_path, line, outcome):
+    listing = write_toy(tmp_path) / "toy" / "checks" / "examples.toml"
+    listing.write_text(f'format = 1\nsuite = "ToyChecks"\n{line}\n[checks]\nFindsTheCacheOff = {{}}\n')
+
+    clcompat("run", "--wrapper=toy", "--suite=toy_checks", "--no-rerun", "--out=out", cwd=tmp_path)
+
+    assert [result.outcome for result in read_run(tmp_path / "out").results] == [outcome]
+
+
 def test_checks_of_another_wrapper_are_refused(clcompat, project):
     for command in ["run", "--suite=toy_checks"], ["repro", "ToyChecks.Leaks"]:
         done = clcompat(*command, "--wrapper=pyopencl", cwd=project)

@@ -7,7 +7,8 @@ import pytest
 from clcompat import configuration, suites
 from clcompat.devices import discovery
 from clcompat.running import plan
-from clcompat.wrappers import catalog
+from clcompat.wrappers import catalog, findings
+from clcompat_reports.gate import scopes
 
 CASES = ["VersionGating.SubBufferOn*", "VersionGating.*HasItsShape", "SubBuffers.Write*", "WorkGroupLimits.*IsRefused"]
 
@@ -25,3 +26,15 @@ def test_the_tests_run_in_the_planned_order(seed):
     assert started == planned
     groups = [group for group, _ in itertools.groupby(test.partition(".")[0] for test in started)]
     assert len(groups) > len(set(groups)), "no group came twice"
+
+
+def test_a_test_that_is_known_to_end_an_adapter_runs_after_the_others_of_its_profile():
+    crash, plain, posed = "Transfers.MapPastTheEndIsRefused", "VersionGating.*HasItsShape", "*.SubBufferOnOpenCL11Works"
+    tests = plan.select(suites.list_tests(), plan.Choice(filter=[crash, plain, posed]))
+    ids = scopes.Tests(test.id for test in tests)
+
+    def order_for(adapter):
+        return [test.id for test in plan.running_order(tests, None, plan.fatal_to(adapter, ids, findings.load()))]
+
+    assert order_for("boost-compute")[-2:] == [crash, "VersionGating.SubBufferOnOpenCL11Works"]
+    assert order_for("clhpp")[0] == crash

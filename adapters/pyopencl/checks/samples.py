@@ -51,7 +51,7 @@ def read(memory: Any, count: int, dtype: Any = np.int32) -> Any:
 
 @functools.cache
 def _scale_program() -> Any:
-    return cl.Program(context(), SCALE).build()
+    return cl.Program(context(), SCALE).build(cache_dir=False)
 
 
 def scale_kernel() -> Any:

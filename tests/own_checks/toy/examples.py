@@ -25,6 +25,10 @@ def holds(size):
     expect("the size", _buffer(int(size)).size, int(size))
 
 
+def finds_the_cache_off():
+    expect("the variable", os.environ.get("PYOPENCL_NO_CACHE"), "1")
+
+
 def wrong_data():
     expect_elements("the sums", np.array([1, 2, int(os.environ.get("THIRD", "9"))]), np.array([1, 2, 3]))
 

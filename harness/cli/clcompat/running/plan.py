@@ -3,12 +3,15 @@
 import fnmatch
 import random
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass
 
 from clcompat_reports.errors import UserError
+from clcompat_reports.gate.scopes import Tests
 from clcompat_reports.names import unknown_name
 from clcompat_reports.results.model import Test, case_of
+from clcompat_reports.results.policy import FindingRecord
+from clcompat_reports.results.symptom import ENDINGS
 from clcompat_reports.text import count
 
 
@@ -99,8 +102,23 @@ def _dealt(tests: list[Test], loads: list[int]) -> dict[str, int]:
     return places
 
 
-def running_order(tests: list[Test], seed: int | None) -> list[Test]:
-    """Each profile needs an adapter process of its own, so unless shuffled, the tests of one profile stay together."""
+def running_order(tests: list[Test], seed: int | None, fatal: Container[str] = ()) -> list[Test]:
+    """Unless shuffled, the order spares processes, each of which must build its programs anew.
+
+    Each profile needs its own, so its tests stay together, and those that are `fatal` to it come last.
+    """
     if seed is None:
-        return sorted(tests, key=lambda test: test.profile or "")
+        return sorted(tests, key=lambda test: (test.profile or "", test.id in fatal))
     return random.Random(seed).sample(tests, len(tests))
+
+
+def fatal_to(adapter: str, tests: Tests, records: list[FindingRecord]) -> set[str]:
+    """The tests that are on record as ending the adapter's process, or as leaving it unfit for more."""
+    return tests.matching(
+        glob
+        for record in records
+        if record.blame == "driver" or any(label.partition(" ")[0] == adapter for label in record.adapters)
+        for sighting in record.shows
+        if sighting.kind in (*ENDINGS, "over_release")
+        for glob in sighting.tests
+    )

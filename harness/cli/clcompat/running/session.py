@@ -20,6 +20,7 @@ from clcompat_reports.errors import UserError
 from clcompat_reports.gate import judgement
 from clcompat_reports.gate.notes import unmatched_patterns
 from clcompat_reports.gate.policy_choice import policy_from
+from clcompat_reports.gate.scopes import Tests
 from clcompat_reports.publish import publish
 from clcompat_reports.results.journal import Journal
 from clcompat_reports.results.model import Test
@@ -93,11 +94,11 @@ def _begin(asked: RunSettings) -> tuple[Journal, dict[Cell, list[str]]]:
     adapters = [wrapper.adapter for wrapper in wrappers]
     asked = replace(asked, shard=asked.shard and plan.filled_shard(tests, adapters, *asked.shard))
     in_shard = plan.shard(tests, *asked.shard) if asked.shard else tests
-    in_order = plan.running_order(in_shard, asked.shuffle)
+    ids = Tests(test.id for test in in_shard)
     cells = {
         Cell(wrapper, device): [
             test.id
-            for test in in_order
+            for test in plan.running_order(in_shard, asked.shuffle, plan.fatal_to(wrapper.adapter, ids, policy.shipped))
             if test.is_for(wrapper.adapter) and (wrapper.manifest.control or test.id in wanted[wrapper.name])
         ]
         for wrapper in wrappers

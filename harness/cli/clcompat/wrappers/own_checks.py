@@ -145,7 +145,9 @@ def _listed(path: Path, program_folder: Path, adapter: str) -> Iterator[OwnCheck
             for profile in [None, *entry.profiles]:
                 parts = filter(None, [f"{listing.suite}.{name}", point, profile and profile.replace("-", "_")])
                 test = Test("/".join(parts), suite, cited, profile, only=[adapter])
-                yield OwnCheck(test, program_folder / path.name, entry, point, point in entry.thorough, listing.uncached)
+                yield OwnCheck(
+                    test, program_folder / path.name, entry, point, point in entry.thorough, listing.uncached
+                )
 
 
 def names_in(path: Path) -> list[str]:
