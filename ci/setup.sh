@@ -75,7 +75,7 @@ is_fresh() {
 
 find_python() {
   local candidate
-  for candidate in python3 /usr/bin/python3 python3.{14,13,12,11}; do
+  for candidate in ${preferred_python:-} python3 /usr/bin/python3 python3.{14,13,12,11}; do
     "$candidate" -c 'import sys; sys.exit(1) if sys.version_info < (3, 11) else print(sys.executable)' 2>/dev/null &&
       return
   done
