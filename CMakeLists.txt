@@ -19,6 +19,8 @@ find_package(Threads REQUIRED)
 
 # No path of the building machine gets into a message, and a copy of the tree compiles from ccache.
 add_compile_options("-fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=")
+# GCC spends a tenth of its time on these files collecting garbage, to save about 300 MB.
+add_compile_options("$<$<COMPILE_LANG_AND_ID:CXX,GNU>:--param=ggc-min-heapsize=1000000>")
 
 # All that a run needs lies in one folder, laid out alike in the build tree and when installed.
 set(CLCOMPAT_HOME "${PROJECT_BINARY_DIR}/home")

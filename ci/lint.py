@@ -109,9 +109,8 @@ def ruff(code: Code) -> Iterator[Command]:
 
 
 def rust(code: Code) -> Iterator[Command]:
-    # With one folder and one profile, the crates and the adapters' test compile each dependency once.
+    # With one folder, the crates and the adapters' test compile each dependency once.
     shared: Command = ["--target-dir", code.build / "cache" / "cargo"]
-    shared += ["--config=profile.dev.debug=false", "--config=profile.dev.incremental=false"]
     for manifest in code.matching("Cargo.toml"):
         yield ["cargo", "fmt", "--check", "--manifest-path", manifest]
         yield ["cargo", "clippy", "-q", "--all-targets", "--manifest-path", manifest, *shared, "--", "-Dwarnings"]

@@ -2,7 +2,8 @@ set(CLCOMPAT_PYTHON python3 CACHE STRING "The interpreter that has clcompat's de
 
 # The adapters, the reproducers, the confirming programs and the linter share their compiled crates.
 set(environment "CLCOMPAT_HOME=${CLCOMPAT_HOME}" "CLCOMPAT_CACHE=${PROJECT_BINARY_DIR}/cache"
-                "CARGO_BUILD_BUILD_DIR=${PROJECT_BINARY_DIR}/cache/cargo")
+                "CARGO_BUILD_BUILD_DIR=${PROJECT_BINARY_DIR}/cache/cargo"
+                CARGO_PROFILE_DEV_DEBUG=false CARGO_PROFILE_DEV_INCREMENTAL=false)
 
 function(add_python_test name labels)
   add_test(NAME ${name} COMMAND "${CLCOMPAT_PYTHON}" ${ARGN} WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
@@ -34,6 +35,8 @@ endforeach()
 foreach(linter actionlint clang-format clang-tidy eslint java mypy ruff rust shellcheck)
   add_python_test(lint.${linter} lint ci/lint.py --build "${PROJECT_BINARY_DIR}" ${linter})
 endforeach()
+# Huge pages make it about a sixth faster.
+set_property(TEST lint.clang-tidy APPEND PROPERTY ENVIRONMENT GLIBC_TUNABLES=glibc.malloc.hugetlb=1)
 # Debian has no actionlint, so it alone may be absent.
 set_tests_properties(lint.actionlint PROPERTIES SKIP_RETURN_CODE 127)
 

@@ -15,6 +15,7 @@ from clcompat.home import folder
 ROOT = Path(__file__).resolve().parents[1]
 
 gc.set_threshold(100_000)  # As in the command line.
+warm_start.remember_shipped_findings()
 
 
 def pytest_collection_modifyitems(items):

@@ -5,12 +5,14 @@ the results of pure functions is carried over. A test of the start itself uses `
 """
 
 import contextlib
+import functools
 import gc
 import hashlib
 import importlib
 import marshal
 import multiprocessing
 import os
+import pickle
 import pkgutil
 import subprocess
 import sys
@@ -72,8 +74,27 @@ def _import_everything():
                 importlib.import_module(module.name)
 
 
+def remember_shipped_findings():
+    """Reading them takes longer than most commands. Each reader gets records of its own."""
+    from clcompat.wrappers import findings
+
+    read = findings.read_findings
+
+    @functools.cache
+    def pickled(path):
+        return pickle.dumps(read(path))
+
+    shipped = findings.files()
+    findings.read_findings = lambda path: pickle.loads(pickled(path)) if path in shipped else read(path)
+
+
 def _parse_shipped_toml():
-    texts = [path.read_text() for folder in ("adapters", "spec") for path in (ROOT / folder).rglob("*.toml")]
+    from clcompat.wrappers import findings
+
+    remember_shipped_findings()
+    findings.load()
+    paths = {path for folder in ("adapters", "spec") for path in (ROOT / folder).rglob("*.toml")}
+    texts = [path.read_text() for path in paths.difference(findings.files())]
     parse = tomllib.loads
     parsed = {text: parse(text) for text in texts}
     # A document is handed out once, since its reader may change it.

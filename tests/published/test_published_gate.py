@@ -1,6 +1,7 @@
 """The gate on the published results: each known finding excuses its own symptom and no other, in any version."""
 
 from collections import defaultdict
+from itertools import zip_longest
 
 import pytest
 from msgspec.structs import replace
@@ -88,19 +89,21 @@ def test_each_required_finding_excuses_only_its_own_symptom(published, known, tm
     assert len(required) >= 10
     assert judge(replace(small, policy=policy)).status == 0
 
-    passed = []
+    changes = defaultdict(list)
     for finding, example in zip(required, examples, strict=True):
         for symptom in other_symptoms(finding.symptoms[example.key]):
             # Undefined behaviour, which such a record says that it is, has any value and any signal.
-            if finding.record.varies and symptom.kind in {sighting.kind for sighting in finding.record.shows}:
-                continue
-            changed = replace(example, outcome="crash" if symptom.kind == "crash" else "fail", symptoms=[symptom])
-            run = part_of(small, policy, tests={example.test, tests[example.test].counterpart})
-            run.results = [changed if result.key == example.key else result for result in run.results]
-            judgement = judge(run)
-            if not any(one.gates and one.verdict == "new" for one in judgement.findings) or judgement.status != 1:
-                passed.append((finding.id, symptom.sentence))
-    assert passed == []
+            if not finding.record.varies or symptom.kind not in {sighting.kind for sighting in finding.record.shows}:
+                outcome = "crash" if symptom.kind == "crash" else "fail"
+                changes[example.key].append(replace(example, outcome=outcome, symptoms=[symptom]))
+
+    for together in zip_longest(*changes.values()):
+        changed = {result.key: result for result in together if result}
+        results = [changed.get(result.key, result) for result in small.results]
+        judgement = judge(replace(small, policy=policy, results=results))
+        caught = {key for key, one in judgement.finding_of.items() if one.gates and one.verdict == "new"}
+        assert [changed[key] for key in changed.keys() - caught] == []
+        assert judgement.status == 1
 
 
 def test_a_finding_excuses_nothing_where_it_is_not_known_to_show(published, known):

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import cache
 
 from msgspec.structs import replace
 
@@ -12,6 +13,7 @@ _AFTER_A_TAG = re.compile(r".+-\d+-g[0-9a-f]+(-dirty)?")
 _FINGERPRINT = "sha256-"
 
 
+@cache
 def version_key(version: str) -> tuple[int, ...]:
     numbers = re.match(r"\D*(\d+(?:\.\d+)*)", version)
     return tuple(map(int, numbers[1].split("."))) if numbers else ()
