@@ -9,6 +9,8 @@ from clcompat_reports.results.policy import Citation
 
 RECORDS = {path.parent: read_findings(path) for path in findings.files()}
 SOURCES = {folder: read_sources(folder) for folder in RECORDS}
+# The others take long to fetch.
+SAMPLE = {"boost-compute 1.74.0", "clhpp 2023.02.06", "ocl 0.19.7", "opencl3 0.12.4"}
 
 
 def cited(folder, source):
@@ -22,7 +24,11 @@ def test_each_cited_version_has_a_source():
 
 @pytest.mark.parametrize(
     ("folder", "source"),
-    [pytest.param(folder, source, id=str(source)) for folder in SOURCES for source in SOURCES[folder]],
+    [
+        pytest.param(folder, source, id=str(source), marks=[pytest.mark.thorough] * (str(source) not in SAMPLE))
+        for folder in SOURCES
+        for source in SOURCES[folder]
+    ],
 )
 def test_each_cited_line_exists(folder, source):
     citations = cited(folder, source)
