@@ -56,6 +56,7 @@ CHECK(FutureGivesItsResultWhenReady) {
   expect("valid()", future.valid(), true);
   expect("the result", future.get().get_index(), numbers.size());
   expect("the status", future.get_event().status(), CL_COMPLETE);
+  expect_calls("clWaitForEvents", 1);  // The status alone may be right by luck.
   expect_elements("the elements", on_host(target), numbers);
 }
 
@@ -72,6 +73,7 @@ CHECK(FutureOfNothingKeepsTheEvent) {
 
   expect_that("the events", assigned.get_event() == marker && converted.get_event() == marker, "the given one");
   expect("the status", marker.status(), CL_COMPLETE);
+  expect_calls("clWaitForEvents", 1);
 }
 
 CHECK(FutureCallsBackWhenReady) {

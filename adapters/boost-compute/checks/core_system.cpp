@@ -66,6 +66,7 @@ CHECK(SystemDefaultsBelongTogether) {
   compute::system::finish();
 
   expect("the marker's status", marker.status(), CL_COMPLETE);
+  expect_sent("clFinish", "command_queue", reinterpret_cast<std::uintptr_t>(commands.get()));
   expect_that("the default context's device", compute::system::default_context().get_device() == chosen, "the default");
   expect_that("the default queue's context", commands.get_context() == compute::system::default_context(),
               "the default");

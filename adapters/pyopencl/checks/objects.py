@@ -55,6 +55,7 @@ def some_context_follows_its_answers() -> None:
 
 def queue_finishes_at_the_end_of_its_block() -> None:
     with cl.CommandQueue(context()) as scoped:
+        expect_sent("clFinish", "command_queue", scoped.int_ptr)  # The status alone may be right by luck.
         event = scale_kernel()(scoped, (4,), None, buffer_of(np.zeros(4, np.int32)), np.int32(1))
 
     expect("the kernel's status", event.command_execution_status, cl.command_execution_status.COMPLETE)

@@ -172,6 +172,7 @@ def pooled_svm_moves_between_queues() -> None:
     block.unbind_from_queue()
 
     expect("the fill's status after unbinding", filled.command_execution_status, cl.command_execution_status.COMPLETE)
+    expect_sent("clFinish", "command_queue", other.int_ptr)
     expect_array("the memory", read(block, 100), np.full(100, 8, np.int32))
     block.enqueue_release()
     expect("the held blocks", pool.held_blocks, 1)
