@@ -12,10 +12,13 @@ SAMPLE = {
     "opencl3/two-sources-crash",
     "pyopencl/quoted-option",
     "pyopencl/svm-fill-count",
+    "pyopencl/svm-pool-out-of-memory",  # An own check that calls another.
 }
 WITHOUT_A_PROGRAM = {
     "boost-compute/out-of-order-reduce": "no way for a program to see this symptom",
+    "jocl/device-type-all": "no way for a program to see this symptom",
     "ocl/partition-properties-empty": "no way for a program to see this symptom",
+    "pyopencl/set-ignores-events": "a check cannot see this symptom without clcompat",
 }
 REQUIRED = {finding.id: finding for finding in reproduce_findings.required()}
 
@@ -50,7 +53,10 @@ def test_the_wrappers_program_shows_it_and_c_does_not(name, machine, tmp_path):
 
 @pytest.mark.parametrize(
     ("name", "why"),
-    [pytest.param(*each, marks=[pytest.mark.thorough] * ("boost" in each[0])) for each in WITHOUT_A_PROGRAM.items()],
+    [
+        pytest.param(*each, marks=[pytest.mark.thorough] * (not each[0].startswith("ocl/")))
+        for each in WITHOUT_A_PROGRAM.items()
+    ],
 )
 def test_it_says_why_there_is_no_program(name, why, machine, tmp_path):
     verdict = machine.verdict(REQUIRED[name], tmp_path)

@@ -82,7 +82,7 @@ def _sources(check: OwnCheck, alone: Alone) -> dict[str, str]:
     """The check's own file, and each other one whose name one of them mentions."""
     source = check.listed_in.with_suffix(alone.suffix)
     others = {_plain(name) for name in own_checks.names_in(check.listed_in)} - {_plain(check.request["check"])}
-    cut = re.sub(alone.check, lambda found: "" if _plain(found[1]) in others else found[0], source.read_text())
+    cut = _without(others, source.read_text(), alone)
     beside = [*source.parent.iterdir(), *(home.adapters() / "check-kit").iterdir()]
     spare = [
         file for file in beside if file.suffix in (alone.suffix, ".hpp") and not file.with_suffix(".toml").exists()
@@ -91,6 +91,13 @@ def _sources(check: OwnCheck, alone: Alone) -> dict[str, str]:
     while needed := [file for file in spare if file.name not in texts and _is_needed(file, alone, texts)]:
         texts |= {file.name: file.read_text() for file in needed}
     return texts
+
+
+def _without(checks: set[str], text: str, alone: Alone) -> str:
+    """One that is called by what remains must stay."""
+    cut = re.sub(alone.check, lambda found: "" if _plain(found[1]) in checks else found[0], text)
+    called = checks.intersection(map(_plain, re.findall(r"(?<![.\w])(\w+)\(", cut)))
+    return _without(checks - called, text, alone) if called else cut
 
 
 def _is_needed(file: Path, alone: Alone, texts: dict[str, str]) -> bool:
