@@ -17,7 +17,6 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
-from clcompat_reports.results.model import Result
 from clcompat_reports.results.results_file import read_run
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -26,8 +25,6 @@ POCL = "/etc/OpenCL/vendors/pocl.icd"
 PIGLIT = ["piglit", "run", "cl", "-1", "-t", "^api@", "-t", "^custom@", "--overwrite"]
 # The tests of this release are a fixed amount of work, however many are added later.
 RELEASE = "8f0c144"
-# Their builds are their subject, so they can share none.
-BUILDING_SUITES = ("build_options", "programs")
 
 
 class Bench:
@@ -48,15 +45,9 @@ class Bench:
     def clcompat(self, *options: str, **variables: str) -> float:
         return self.seconds([LAUNCHER, "run", "--out", "out", *options], **variables)
 
-    def results(self) -> list[Result]:
-        """Those of the last run."""
-        return read_run(self.folder / "out").results
-
     def checks(self) -> int:
-        return sum(result.outcome != "skip" for result in self.results())
-
-    def seconds_in(self, suites: Sequence[str]) -> float:
-        return sum(result.seconds for result in self.results() if result.suite in suites)
+        """Those of the last run."""
+        return sum(result.outcome != "skip" for result in read_run(self.folder / "out").results)
 
     def medians(self, *measures: Callable[[], float]) -> list[float]:
         """Takes the measures in turn, so that a change in the machine's load hits all alike."""
@@ -82,11 +73,19 @@ def cold(bench: Bench) -> None:
 
 def piglit(bench: Bench) -> None:
     control = partial(bench.clcompat, "--wrapper=c", *released_tests())
+    timer, times = bench.folder / "build_times.so", bench.folder / "build_times"
+    subprocess.run(["cc", "-shared", "-fPIC", Path(__file__).with_name("build_times.c"), "-o", timer], check=True)
+
+    def in_builds() -> float:
+        times.write_text("")
+        control("--jobs=1", LD_PRELOAD=str(timer), BUILD_TIMES=str(times))
+        return sum(map(float, times.read_text().split()))
+
     measures = (
         partial(bench.seconds, [*PIGLIT, "piglit"]),
         partial(control, "--jobs=2"),
         partial(control, "--jobs=1"),
-        partial(bench.seconds_in, BUILDING_SUITES),
+        in_builds,
     )
     for warm_up in measures:
         warm_up()
@@ -97,7 +96,8 @@ def piglit(bench: Bench) -> None:
     print(f"the control on the tests of {RELEASE}, warm, one job: {ours:.1f} s, {our_checks} checks")
     ratio = ours / theirs
     print(f"  {ratio:.2f} times piglit's time, at {our_checks / their_checks / ratio:.1f} times its checks a second")
-    print(f"  of that, {' and '.join(BUILDING_SUITES)}: {building:.1f} s, {building / theirs:.2f} times piglit's time")
+    builds = len(times.read_text().split())
+    print(f"  of that, the driver's {builds} builds: {building:.1f} s, {building / theirs:.2f} times piglit's time")
     print(f"  with two jobs: {on_two:.1f} s, {on_two / theirs:.2f} times piglit's time with one")
 
 
